@@ -1,0 +1,35 @@
+"""Activation functions g, applied to z with one row per example."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from .arrays import Matrix
+
+Activation = Literal["sigmoid", "tanh", "relu", "linear", "softmax"]
+
+
+def sigmoid(z: Matrix) -> Matrix:
+    # e⁻ᶻ overflows to infinity below z = −709, where 1/∞ = 0 is the right answer.
+    a = np.negative(z)
+    with np.errstate(over="ignore"):
+        np.exp(a, out=a)
+    a += 1
+    np.reciprocal(a, out=a)
+    return a
+
+
+def softmax(z: Matrix) -> Matrix:
+    a: Matrix = np.exp(z - z.max(axis=1, keepdims=True))
+    a /= a.sum(axis=1, keepdims=True)
+    return a
+
+
+ACTIVATIONS: dict[Activation, Callable[[Matrix], Matrix]] = {
+    "sigmoid": sigmoid,
+    "tanh": np.tanh,
+    "relu": lambda z: np.maximum(z, 0.0),
+    "linear": lambda z: z,
+    "softmax": softmax,
+}

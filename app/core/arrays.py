@@ -1,0 +1,47 @@
+"""Turn what a user passes into float64 matrices, or say what is wrong with it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+from .notation import count
+
+Matrix = NDArray[np.float64]
+
+
+def as_array(values: ArrayLike, name: str, field: str) -> NDArray[np.generic]:
+    """`values` as a rectangular array of whatever they hold."""
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError(_raggedness(values, name), field) from None
+
+
+def as_numbers(values: ArrayLike, name: str, field: str) -> Matrix:
+    """`values` as a rectangular float64 array, not copied if it is one already."""
+    array = as_array(values, name, field)
+    if array.dtype.kind in "biufO":
+        try:
+            return array.astype(np.float64, copy=False)
+        except (TypeError, ValueError, OverflowError):
+            pass
+    raise InputError(f"{name} must hold only real numbers", field)
+
+
+def require_finite(matrix: Matrix, name: str, field: str) -> None:
+    finite = np.isfinite(matrix)
+    if not finite.all():
+        row, column = np.unravel_index(finite.argmin(), matrix.shape)
+        where = f"row {row + 1}, column {column + 1}"
+        raise InputError(f"{name} must hold finite numbers but has {matrix[row, column]} in {where}", field)
+
+
+def _raggedness(rows: object, name: str) -> str:
+    if isinstance(rows, Sequence):
+        lengths = [len(row) if isinstance(row, Sequence | np.ndarray) else 1 for row in rows]
+        for number, length in enumerate(lengths, 1):
+            if length != lengths[0]:
+                return f"{name} is ragged: row 1 has {count(lengths[0], 'value')} but row {number} has {length}"
+    return f"{name} must be rows of equal length, with no deeper nesting"

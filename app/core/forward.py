@@ -1,0 +1,83 @@
+"""Forward propagation. Its trace is what the cost, backpropagation, tables and figures all read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .activations import ACTIVATIONS, Activation
+from .arrays import Matrix, as_numbers, require_finite
+from .errors import InputError
+from .notation import count, superscript, theta_name
+
+if TYPE_CHECKING:
+    from .network import Network
+
+
+@dataclass(frozen=True)
+class Trace:
+    """`z[l]` for layers 2..L and `a[l]` for layers 1..L, each m × s_l with no bias entry."""
+
+    z: dict[int, Matrix]
+    a: dict[int, Matrix]
+
+    @property
+    def h(self) -> Matrix:
+        return self.a[len(self.a)]
+
+    @property
+    def output_z(self) -> Matrix:
+        return self.z[len(self.a)]
+
+    def rows(self, which: slice) -> Trace:
+        """The trace of some of the examples."""
+        return Trace(*({layer: values[which] for layer, values in part.items()} for part in (self.z, self.a)))
+
+
+def forward(network: Network, x: ArrayLike) -> Trace:
+    trace = propagate(network.theta, network.activations, as_examples(network, x))
+    for layer, z in trace.z.items():
+        if not np.isfinite(z).all():
+            # A NaN or infinity in x always reaches z, so the large matrix is searched only now.
+            require_finite(trace.a[1], "x", "x")
+            raise InputError(f"z{superscript(layer)} overflows float64; use smaller weights or inputs", "network")
+    return trace
+
+
+def propagate(theta: Sequence[Matrix], activations: Sequence[Activation], x: Matrix) -> Trace:
+    """The forward pass itself, on arguments known to fit. Overflow is left in the trace for the caller to find."""
+    trace = Trace(z={}, a={1: x})
+    with np.errstate(over="ignore", invalid="ignore"):
+        for layer, (matrix, activation) in enumerate(zip(theta, activations, strict=True), 1):
+            # Stored units × examples, so that NumPy's inner loops run along the long axis.
+            z = matrix[:, 1:] @ trace.a[layer].T
+            z += matrix[:, :1]
+            trace.z[layer + 1] = z.T
+            trace.a[layer + 1] = ACTIVATIONS[activation](z.T)
+    return trace
+
+
+def as_examples(network: Network, x: ArrayLike) -> Matrix:
+    """`x` as m × s₁; one flat row is one example."""
+    rows = np.atleast_2d(as_numbers(x, "x", "x"))
+    if rows.ndim != 2 or rows.size == 0:
+        raise InputError(f"x must be one or more rows of {count(network.sizes[0], 'number')}", "x")
+    if rows.shape[1] != network.sizes[0]:
+        raise InputError(_misfit(network, rows), "x")
+    return rows
+
+
+def _misfit(network: Network, x: Matrix) -> str:
+    inputs, (rows, columns) = network.sizes[0], x.shape
+    message = f"x needs {count(inputs, 'column')}, one per input, but has {columns}"
+    if columns == inputs + 1 and (x[:, 0] == 1).all():
+        return f"{message}. Its first column is all ones: leave it out, the bias is added for you"
+    if len(network.theta[0]) == columns + 1:
+        return f"{message}. {theta_name(1)} fits this x only transposed: write one row per unit, bias first"
+    if rows == inputs:
+        return f"{message}. Write one row per example"
+    return message

@@ -1,0 +1,15 @@
+"""Seeded random weights."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .arrays import Matrix
+
+
+def random_theta(sizes: Sequence[int], rng: np.random.Generator) -> list[Matrix]:
+    """Weights uniform in ±√(6 / (s_l + s_{l+1})), the course's suggested range."""
+    return [
+        rng.uniform(-1, 1, (units, inputs + 1)) * np.sqrt(6 / (inputs + units)) for inputs, units in pairwise(sizes)
+    ]

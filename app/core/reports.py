@@ -1,0 +1,38 @@
+"""Results as JSON objects: what the API replies, and the command line prints with --json."""
+
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from .cost import evaluate
+from .gates import binary_inputs, column_gates
+from .labels import THRESHOLD, predict
+from .network import Network
+
+Report = dict[str, Any]
+
+
+def forward_report(network: Network, x: ArrayLike, with_trace: bool = False) -> Report:
+    trace = network.forward(x)
+    report: Report = {"h": trace.h.tolist(), "prediction": predict(network, trace)}
+    if with_trace:
+        report["layers"] = [{"z": z.tolist(), "a": trace.a[layer].tolist()} for layer, z in trace.z.items()]
+    return report
+
+
+def cost_report(network: Network, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Report:
+    result = evaluate(network, x, y, lam)
+    return {
+        "cost": result.cost.total,
+        "data_term": result.cost.data_term,
+        "regularization_term": result.cost.regularization_term,
+        "accuracy": result.accuracy,
+        "classes": list(result.targets.classes),
+    }
+
+
+def truth_table_report(network: Network) -> Report:
+    trace = network.forward(binary_inputs(network.sizes[0]))
+    columns = trace.a[1].astype(int).tolist(), trace.h.tolist(), (trace.h >= THRESHOLD).astype(int).tolist()
+    rows = [{"x": x, "h": h, "output": output} for x, h, output in zip(*columns, strict=True)]
+    return {"rows": rows, "gates": column_gates(trace)}

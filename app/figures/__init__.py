@@ -1,0 +1,1 @@
+"""Geometry and colour, computed once; the SVG and TikZ templates only print them."""

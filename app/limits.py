@@ -1,0 +1,53 @@
+"""How much one request may ask for. Whoever hosts sets THETALAB_MAX_<NAME> to change a limit."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    default: int
+    unit: str
+
+    @property
+    def variable(self) -> str:
+        return f"THETALAB_MAX_{self.name}"
+
+    @property
+    def value(self) -> int:
+        return int(os.environ.get(self.variable, self.default))
+
+    def check(self, amount: int, what: str, field: str | None = None) -> None:
+        """Refuse an `amount` past the limit. Call it before taking the memory."""
+        if amount > self.value:
+            raise InputError(f"{what} has {amount:,} {self.unit}; the limit is {self.value:,} ({self.variable})", field)
+
+
+BODY_BYTES = Limit("BODY_BYTES", 512 * 2**20, "bytes")
+UNPACKED_BYTES = Limit("UNPACKED_BYTES", 2**30, "bytes once unpacked")
+LINK_BYTES = Limit("LINK_BYTES", 4 * 2**20, "bytes once unpacked")
+LAYERS = Limit("LAYERS", 100, "layers")
+WEIGHTS = Limit("WEIGHTS", 2_000_000, "weights")
+CELLS = Limit("CELLS", 120_000_000, "values (rows × units)")
+TRUTH_TABLE_INPUTS = Limit("TRUTH_TABLE_INPUTS", 12, "inputs")
+EXPRESSION_DEPTH = Limit("EXPRESSION_DEPTH", 50, "levels of nesting")
+TRAINING_SECONDS = Limit("TRAINING_SECONDS", 60, "seconds")
+TRAINING_RUNS = Limit("TRAINING_RUNS", 4, "runs at once")
+CACHE_BYTES = Limit("CACHE_BYTES", 512 * 2**20, "bytes")
+
+
+def check_size(sizes: Sequence[int], rows: int = 0) -> None:
+    """Refuse a network with these layer sizes, or a pass of `rows` examples through it, that is too large."""
+    LAYERS.check(len(sizes), "The network", "network")
+    WEIGHTS.check(sum((inputs + 1) * units for inputs, units in pairwise(sizes)), "The network", "network")
+    CELLS.check(rows * sum(sizes), "The forward pass", "x")
+
+
+def check_truth_table(sizes: Sequence[int]) -> None:
+    TRUTH_TABLE_INPUTS.check(sizes[0], "The truth table", "network")
+    check_size(sizes, 2 ** sizes[0])

@@ -1,0 +1,1 @@
+"""The FastAPI application: the JSON API and the pages."""
