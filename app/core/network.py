@@ -166,7 +166,7 @@ def _checked_activations(names: Sequence[str] | None, sizes: tuple[int, ...]) ->
         raise InputError("softmax can only be the last activation", "network")
     if names[-1] == "softmax" and sizes[-1] == 1:
         raise InputError("softmax needs at least 2 output units but has 1; use sigmoid for two classes", "network")
-    return cast(tuple[Activation, ...], tuple(map(str, names)))
+    return tuple(cast(Activation, str(name)) for name in names)
 
 
 def _checked_inputs(names: Sequence[str], size: int) -> tuple[str, ...]:

@@ -46,7 +46,7 @@ def _describe(problem: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_union_branch(part: object) -> bool:
-    return part in ("<text>", "<other>", "<rows>", "<flat>", "int", "float")
+    return part in ("<text>", "<other>", "<rows>", "<flat>", "<whole>")
 
 
 def _detail(loc: list[Any], message: str, kind: str) -> dict[str, Any]:

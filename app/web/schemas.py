@@ -25,6 +25,10 @@ def _kind(value: object) -> str:
     return "<text>" if isinstance(value, str) else "<other>"
 
 
+def _label_kind(value: object) -> str:
+    return "<whole>" if type(value) is int else _kind(value)
+
+
 def _nesting(value: object) -> str:
     return "<rows>" if isinstance(value, list) and value and isinstance(value[0], list) else "<flat>"
 
@@ -33,7 +37,10 @@ FIRST_ERROR_ONLY = Field(fail_fast=True)
 
 # Each union picks its branch first, so that a mistake gives one error and not one per branch.
 Text = Annotated[str, Field(max_length=200)]
-Label = Annotated[Annotated[Text, Tag("<text>")] | Annotated[int | float, Tag("<other>")], Discriminator(_kind)]
+Label = Annotated[
+    Annotated[Text, Tag("<text>")] | Annotated[int, Tag("<whole>")] | Annotated[float, Tag("<other>")],
+    Discriminator(_label_kind),
+]
 Row = Annotated[list[float], FIRST_ERROR_ONLY]
 Rows = Annotated[list[Row], FIRST_ERROR_ONLY]
 Labels = Annotated[list[Label], FIRST_ERROR_ONLY]
