@@ -1,0 +1,54 @@
+"""Examples read from a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ..core.arrays import Matrix
+from ..core.network import Network
+from ..core.notation import count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Data:
+    """`x` is m × n. `y` is m labels, m × K targets, or None where the file has no target."""
+
+    x: Matrix
+    y: NDArray[Any] | None
+    inputs: tuple[str, ...]
+    columns: tuple[str, ...] = ()
+    """Every column that `target` may name; empty where the file itself sets y apart."""
+    target: str | None = None
+    notes: tuple[str, ...] = ()
+    """What was skipped or rearranged, in sentences."""
+    named: bool = False
+    """Whether `inputs` come from the file, rather than being x1, x2, …"""
+
+    def x_for(self, network: Network) -> Matrix:
+        """`x` in the network's order of inputs, where both use the same names."""
+        wanted = network.inputs or ()
+        if self.named and wanted != self.inputs and sorted(wanted) == sorted(self.inputs):
+            return self.x[:, [self.inputs.index(name) for name in wanted]]
+        return self.x
+
+    def __repr__(self) -> str:
+        return f"<Data {count(len(self.x), 'example')}, {count(len(self.inputs), 'input')}, target {self.target!r}>"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataOptions:
+    target: str | None = None
+    """A column's name or number, several joined by commas, or "none". The last column by default."""
+    n_inputs: int | None = None
+    """The network's number of inputs: a table with exactly that many columns has no target."""
+    ignore: str | Sequence[str] | None = None
+    decimal: str | None = None
+    header: str | None = None
+    sheet: str | None = None
+    variables: str | Sequence[str] | None = None
+
+
+def numbered_inputs(size: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, size + 1))

@@ -1,0 +1,41 @@
+"""What a file leaves open, and the options that settle it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.notation import listing, quote
+
+
+class OpenQuestion(InputError):
+    """The file does not say something that we will not guess. Read it again with `option` set.
+
+    `count` is how many values the answer takes, joined by commas: one per matrix for `activations` and `order`.
+    With no `choices` the answer is free text, like `example`.
+    """
+
+    def __init__(
+        self, option: str, question: str, choices: Sequence[str] = (), *, count: int = 1, example: str | None = None
+    ) -> None:
+        self.option, self.question, self.choices = option, question, tuple(choices)
+        self.count, self.example = count, example
+        super().__init__(self.asking_for(f"`{option}`"), option)
+
+    def asking_for(self, name: str) -> str:
+        """The message, with the option called by another name, such as its command-line flag."""
+        if self.example:
+            return f"{self.question} Give {name}, for example {self.example}"
+        return f"{self.question} Give {name}: one of {listing(self.choices, 12)}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("option", "question", "choices", "count", "example")}
+
+
+def as_list(value: str | Sequence[object]) -> list[str]:
+    """An option given as a list, or as text with commas."""
+    return [str(part).strip() for part in (value.split(",") if isinstance(value, str) else value)]
+
+
+def check_choice(option: str, value: str | None, choices: Sequence[str]) -> None:
+    if value is not None and value not in choices:
+        raise InputError(f"{option} must be one of {listing(choices)}, not {quote(value)}", option)
