@@ -33,3 +33,11 @@ ACTIVATIONS: dict[Activation, Callable[[Matrix], Matrix]] = {
     "linear": lambda z: z,
     "softmax": softmax,
 }
+
+# g′(z), written in terms of a = g(z). Softmax has none: its δ comes with its cost.
+SLOPES: dict[Activation, Callable[[Matrix], Matrix]] = {
+    "sigmoid": lambda a: a * (1 - a),
+    "tanh": lambda a: 1 - a * a,
+    "relu": np.sign,
+    "linear": np.ones_like,
+}

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .activations import ACTIVATIONS, Activation
 from .arrays import Matrix, as_numbers, require_finite
+from .backprop import cost_and_gradient
 from .cost import evaluate
 from .errors import InputError
 from .forward import Trace, forward
@@ -97,6 +98,10 @@ class Network:
     def cost(self, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> float:
         """The regularized cost J."""
         return evaluate(self, x, y, lam).cost.total
+
+    def cost_and_gradient(self, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> tuple[float, list[Matrix]]:
+        """J, and ∂J/∂Θ in the shapes of `theta`."""
+        return cost_and_gradient(self, x, y, lam)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"A Network is immutable; use network.replace({name}=…)")

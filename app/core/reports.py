@@ -8,6 +8,7 @@ from .cost import evaluate
 from .gates import binary_inputs, column_gates
 from .labels import THRESHOLD, predict
 from .network import Network
+from .training import Training
 
 Report = dict[str, Any]
 
@@ -28,6 +29,20 @@ def cost_report(network: Network, x: ArrayLike, y: ArrayLike, lam: float = 0.0) 
         "regularization_term": result.cost.regularization_term,
         "accuracy": result.accuracy,
         "classes": list(result.targets.classes),
+    }
+
+
+def gradient_report(network: Network, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Report:
+    cost, gradient = network.cost_and_gradient(x, y, lam)
+    return {"cost": cost, "gradient": [matrix.tolist() for matrix in gradient]}
+
+
+def train_report(result: Training) -> Report:
+    return {
+        **vars(result),
+        "network": result.network.to_dict(),
+        "explanation": result.explanation,
+        "warnings": result.warnings,
     }
 
 

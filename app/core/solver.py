@@ -1,0 +1,171 @@
+"""Minimize J with L-BFGS, restarting from new random weights when a run is stuck."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .arrays import Matrix
+from .backprop import data_term, objective
+from .forward import propagate
+from .labels import correct_rows
+from .network import Network
+from .progress import OnProgress, Outcome, Progress, Stopped
+from .random import random_theta
+from .unrolling import BY_ROW, roll, unroll
+
+_MOST_STARTS = 20
+# A run has converged once _PATIENCE iterations lower J by less than this share.
+_PATIENCE, _LEAST_GAIN = 20, 1e-3
+# L-BFGS remembers more steps on small networks, where that costs little.
+_SMALL_NETWORK, _LONG_MEMORY, _SHORT_MEMORY = 1_000, 30, 10
+# Below this many multiplications per pass, waking BLAS threads costs more than they save.
+_THREADED_WORK = 20_000_000
+# A regression fits once it leaves no more than this share of the targets' variance.
+_UNEXPLAINED = 0.01
+
+
+@dataclass(frozen=True)
+class _Scaling:
+    """The search runs on the weights of a network with standardized inputs and, for a linear output, targets.
+
+    That is only a change of variables: J is always computed from the real weights and the raw x.
+    """
+
+    like: Sequence[Matrix]
+    x_mean: Matrix
+    x_spread: Matrix
+    y_mean: Matrix | None
+    y_spread: float
+
+    @classmethod
+    def of(cls, network: Network, x: Matrix, y: Matrix, lam: float) -> "_Scaling":
+        # The penalty curves J too, which keeps the weights of nearly constant inputs small.
+        mean, spread = x.mean(axis=0), np.sqrt(x.var(axis=0) + 100 * lam / len(x))
+        constant = spread <= 1e-12 * np.abs(mean)
+        spread[constant] = np.maximum(np.abs(mean[constant]), 1)
+        if network.activations[-1] != "linear":
+            return cls(network.theta, mean, spread, None, 1.0)
+        return cls(network.theta, mean, spread, y.mean(axis=0), math.sqrt(y.var(axis=0).mean()) or 1.0)
+
+    def theta(self, point: Matrix) -> list[Matrix]:
+        theta = roll(point.copy(), self.like, BY_ROW)
+        theta[0][:, 1:] /= self.x_spread
+        theta[0][:, 0] -= theta[0][:, 1:] @ self.x_mean
+        if self.y_mean is not None:
+            theta[-1] *= self.y_spread
+            theta[-1][:, 0] += self.y_mean
+        return theta
+
+    def point(self, real: Sequence[Matrix]) -> Matrix:
+        theta = [matrix.copy() for matrix in real]
+        if self.y_mean is not None:
+            theta[-1][:, 0] -= self.y_mean
+            theta[-1] /= self.y_spread
+        theta[0][:, 0] += theta[0][:, 1:] @ self.x_mean
+        theta[0][:, 1:] *= self.x_spread
+        return unroll(theta, BY_ROW)
+
+    def slope(self, gradient: list[Matrix]) -> Matrix:
+        """The gradient at a point, from the real one, which is overwritten."""
+        gradient[0][:, 1:] -= gradient[0][:, :1] * self.x_mean
+        gradient[0][:, 1:] /= self.x_spread
+        if self.y_mean is not None:
+            gradient[-1] *= self.y_spread
+        return unroll(gradient, BY_ROW)
+
+
+@dataclass(frozen=True)
+class Solver:
+    """One problem: `x` and the m × K targets `y` are known to fit `network`."""
+
+    network: Network
+    x: Matrix
+    y: Matrix
+    lam: float
+    iterations: int
+    deadline: float
+    on_progress: OnProgress | None = None
+
+    def solve(self, rng: np.random.Generator | None) -> Outcome:
+        """Start from random weights, as often as needed and keeping the best; with no `rng`, from the network's own."""
+        work = len(self.x) * sum(matrix.size for matrix in self.network.theta)
+        with _thread_pools().limit(limits=1 if work < _THREADED_WORK else None), np.errstate(all="ignore"):
+            scaling = _Scaling.of(self.network, self.x, self.y, self.lam)
+            if rng is None:
+                return self._run(scaling, scaling.point(self.network.theta), 0, 0)
+            best, used = None, 0
+            for restarts in range(_MOST_STARTS):
+                run = self._run(scaling, unroll(random_theta(self.network.sizes, rng), BY_ROW), used, restarts)
+                used += run.iterations
+                if best is None or run.history[-1] < best.history[-1]:
+                    best = run
+                if run.stopped != "converged" or used >= self.iterations or not self._is_stuck(best.theta):
+                    break
+        assert best is not None
+        stopped = "time" if run.stopped == "time" else best.stopped
+        return replace(best, stopped=stopped, iterations=used, restarts=restarts)
+
+    def _run(self, scaling: _Scaling, start: Matrix, used: int, restarts: int) -> Outcome:
+        from scipy.optimize import OptimizeResult, minimize
+
+        unit = scaling.y_spread * scaling.y_spread
+        point, history = start, list[float]()
+        stopped: Stopped = "converged"
+
+        def cost_and_slope(at: Matrix) -> tuple[float, Matrix]:
+            cost, gradient = objective(scaling.theta(at), self.network.activations, self.x, self.y, self.lam)
+            if not history:
+                history.append(cost)
+            return cost / unit, scaling.slope(gradient) / unit
+
+        def after_iteration(intermediate_result: OptimizeResult) -> None:
+            nonlocal point, stopped
+            cost = float(intermediate_result.fun) * unit
+            if not math.isfinite(cost):
+                stopped = "diverged"
+                raise StopIteration
+            point = intermediate_result.x.copy()
+            history.append(cost)
+            done = used + len(history) - 1
+            if self.on_progress:
+                self.on_progress(Progress(done, cost, scaling.theta(point), restarts))
+            if done >= self.iterations or time.monotonic() >= self.deadline:
+                stopped = "iterations" if done >= self.iterations else "time"
+                raise StopIteration
+            if self._has_hidden_layer and len(history) > _PATIENCE and history[-_PATIENCE] < cost * (1 + _LEAST_GAIN):
+                raise StopIteration
+
+        memory = _LONG_MEMORY if len(start) <= _SMALL_NETWORK else _SHORT_MEMORY
+        options: Any = {"maxcor": memory, "maxiter": math.inf, "maxfun": math.inf, "ftol": 1e-13, "gtol": 1e-7}
+        result = minimize(cost_and_slope, start, jac=True, method="L-BFGS-B", callback=after_iteration, options=options)
+        if not np.isfinite(result.jac).all():
+            stopped = "diverged"
+        return Outcome(scaling.theta(point), history, stopped, len(history) - 1)
+
+    @property
+    def _has_hidden_layer(self) -> bool:
+        """Without one J is convex: every start leads to the one minimum, and is followed all the way."""
+        return len(self.network.theta) > 1
+
+    def _is_stuck(self, theta: Sequence[Matrix]) -> bool:
+        """Whether these weights miss some examples, so that another start might do better."""
+        if not self._has_hidden_layer:
+            return False
+        if self.network.is_classifier:
+            return not correct_rows(self.network, propagate(theta, self.network.activations, self.x), self.y).all()
+        error = 2 * data_term(theta, self.network.activations, self.x, self.y)
+        return error > _UNEXPLAINED * float(self.y.var(axis=0).sum())
+
+
+@cache
+def _thread_pools() -> Any:
+    # SciPy brings a BLAS of its own, which must be loaded to be found.
+    import scipy.optimize  # noqa: F401
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -1,0 +1,47 @@
+"""Make the files in app/datasets: `python scripts/make_datasets.py` (needs scikit-learn, which holds the data)."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from sklearn.datasets import load_digits, load_iris
+
+from thetalab.core.training import train
+from thetalab.datasets import DIGITS_TRAINING_ROWS, dataset
+
+FOLDER = Path(__file__).parent.parent / "app" / "datasets"
+
+
+def write(name: str, content: object) -> None:
+    (FOLDER / f"{name}.json").write_text(json.dumps(content, separators=(",", ":")) + "\n", encoding="utf-8")
+
+
+def write_table(name: str, x: np.ndarray, y: np.ndarray, inputs: list[str], divisor: int) -> None:
+    order = np.random.default_rng(0).permutation(len(x))
+    table = {"inputs": inputs, "divisor": divisor, "x": x[order].tolist(), "y": y[order].tolist()}
+    write(name, {"credit": dataset(name).credit, **table})
+
+
+def write_digits_network() -> None:
+    digits, split = dataset("digits").load(), DIGITS_TRAINING_ROWS
+    trained = train([64, 25, 10], digits.x[:split], digits.y[:split], lam=1.0).network
+    network = trained.replace(
+        theta=[matrix.round(3) + 0 for matrix in trained.theta],
+        name="Digits",
+        description=f"Reads 8 × 8 handwritten digits. Trained with λ = 1 on the first {split:,} of them.",
+    )
+    write("digits-network", network.to_dict())
+    print(f"Held-out accuracy: {np.mean(network.predict(digits.x[split:]) == digits.y[split:]):.1%}")
+
+
+def main() -> None:
+    iris, digits = load_iris(), load_digits()
+    measures = [name.removesuffix(" (cm)") for name in iris.feature_names]
+    write_table("iris", iris.data, iris.target_names[iris.target], measures, divisor=1)
+    pixels = [f"pixel {row},{column}" for row in range(1, 9) for column in range(1, 9)]
+    write_table("digits", digits.data.astype(int), digits.target, pixels, divisor=16)
+    write_digits_network()
+
+
+if __name__ == "__main__":
+    main()
