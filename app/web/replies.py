@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from ..core.errors import InputError
+from ..core.expressions import ExpressionError
 from ..core.notation import quote
 
 _MOST_ERRORS = 5
@@ -21,7 +22,10 @@ def json_reply(content: object, status_code: int = 200) -> Response:
 def install_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     async def input_error(request: Request, error: InputError) -> Response:
-        return _refusal([_detail(["body", *filter(None, [error.field])], str(error), "value_error")])
+        detail = _detail(["body", *filter(None, [error.field])], str(error), "value_error")
+        if isinstance(error, ExpressionError):
+            detail["ctx"] = {"position": error.position, "length": error.length}
+        return _refusal([detail])
 
     # FastAPI's own handler echoes the input, and fails when that is NaN.
     @app.exception_handler(RequestValidationError)

@@ -44,11 +44,8 @@ Label = Annotated[
 Row = Annotated[list[float], FIRST_ERROR_ONLY]
 Rows = Annotated[list[Row], FIRST_ERROR_ONLY]
 Labels = Annotated[list[Label], FIRST_ERROR_ONLY]
-X = Annotated[
-    Annotated[Rows, Tag("<rows>")] | Annotated[Row, Tag("<flat>")],
-    Discriminator(_nesting),
-    Field(description="m rows of s₁ numbers, without the bias; one flat row is one example."),
-]
+RowOrRows = Annotated[Annotated[Rows, Tag("<rows>")] | Annotated[Row, Tag("<flat>")], Discriminator(_nesting)]
+X = Annotated[RowOrRows, Field(description="m rows of s₁ numbers, without the bias; one flat row is one example.")]
 Y = Annotated[
     Annotated[list[Labels], FIRST_ERROR_ONLY, Tag("<rows>")] | Annotated[Labels, Tag("<flat>")],
     Discriminator(_nesting),
