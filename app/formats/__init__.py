@@ -1,7 +1,22 @@
 """Files in and out: weights, data, generated code and results."""
 
 from .data import Data
+from .opening import OpenedFile, read_data, read_network
 from .pasted import read_matrix
 from .questions import OpenQuestion
+from .results import results_csv
+from .writers import FORMATS, FormatName, format_of, write_network
 
-__all__ = ["Data", "OpenQuestion", "read_matrix"]
+__all__ = [
+    "FORMATS",
+    "Data",
+    "FormatName",
+    "OpenQuestion",
+    "OpenedFile",
+    "format_of",
+    "read_data",
+    "read_matrix",
+    "read_network",
+    "results_csv",
+    "write_network",
+]

@@ -1,0 +1,73 @@
+"""Which columns of a table are inputs, and which the target."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ..core.errors import InputError
+from ..core.notation import listing, quote
+from .data import DataOptions
+from .questions import OpenQuestion, as_list
+
+NO_TARGET = "none"
+_TARGET_NAMES = ("y", "label", "target", "class")
+
+
+@dataclass(frozen=True)
+class Columns:
+    names: Sequence[str]
+    inputs: list[int]
+    targets: list[int]
+
+    @property
+    def target_name(self) -> str | None:
+        return ",".join(self.names[column] for column in self.targets) or None
+
+
+def numbered_columns(width: int) -> list[str]:
+    return [f"column {number}" for number in range(1, width + 1)]
+
+
+def choose_columns(
+    names: Sequence[str], options: DataOptions, skipped: Collection[int] = (), text: Collection[int] = ()
+) -> Columns:
+    """`skipped` columns, such as an index, are never inputs; `text` columns hold no numbers."""
+    left_out = {*skipped, *(_find(names, options.ignore, "ignore") if options.ignore else ())}
+    kept = [column for column in range(len(names)) if column not in left_out]
+    words = [column for column in kept if column in text]
+    called_target = [column for column in kept if names[column].lower() in _TARGET_NAMES]
+    if options.target == NO_TARGET and NO_TARGET not in names:
+        targets = []
+    elif options.target is not None:
+        targets = _find(names, options.target, "target")
+    elif len(kept) <= 1 or (len(kept) == options.n_inputs and not words and not _beyond_y(names, called_target)):
+        targets = []
+    elif kept[-1] not in (*words, *called_target) and (likely := words or _beyond_y(names, called_target)):
+        question = (
+            f"Column {quote(names[likely[0]])} looks like labels but is not the last. Which column is the target?"
+        )
+        raise OpenQuestion("target", question, [names[column] for column in kept], example=names[likely[0]])
+    else:
+        targets = kept[-1:]
+    left_out.update(targets)
+    inputs = [column for column in kept if column not in left_out]
+    if not inputs:
+        raise InputError("No column is left to be an input", "target")
+    return Columns(names, inputs, targets)
+
+
+def _beyond_y(names: Sequence[str], columns: list[int]) -> list[int]:
+    """Beside a column x, y is a coordinate."""
+    return [column for column in columns if names[column].lower() != "y" or "x" not in map(str.lower, names)]
+
+
+def _find(names: Sequence[str], wanted: str | Sequence[str], option: str) -> list[int]:
+    """Columns by name, else by name in any case, else by number from 1."""
+    positions = {str(column + 1): column for column in range(len(names))}
+    positions |= {name.lower(): column for column, name in enumerate(names)}
+    positions |= {name: column for column, name in enumerate(names)}
+    found = []
+    for name in [wanted] if isinstance(wanted, str) and wanted in positions else as_list(wanted):
+        if (column := positions.get(name, positions.get(name.lower()))) is None:
+            raise InputError(f"There is no column {quote(name)}; the columns are {listing(names, 12)}", option)
+        found.append(column)
+    return list(dict.fromkeys(found))

@@ -1,0 +1,33 @@
+"""Files on disk, for Python users."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..core.network import Network
+from .data import Data
+from .opening import read_data, read_network
+from .writers import format_of, write_network
+
+
+def load(path: str | PathLike[str], **options: Any) -> Network:
+    """The network in a file.
+
+    Where the file leaves something open, an OpenQuestion names the option to give: `activations` ("relu,softmax" or a
+    list), `layout` ("out-in" or "in-out"), `order` (the layers' names), `sizes` (of an unrolled vector) or `decimal`.
+    """
+    return read_network(Path(path).expanduser().read_bytes(), str(path), **options)
+
+
+def load_data(path: str | PathLike[str], **options: Any) -> Data:
+    """The examples in a file, as `.x`, `.y` and `.inputs`; `.notes` says what was skipped.
+
+    Options: `target` (a column's name or number, or "none"; the last by default), `n_inputs`, `ignore`, `decimal`,
+    `header`, `sheet` and `variables`.
+    """
+    return read_data(Path(path).expanduser().read_bytes(), str(path), **options)
+
+
+def save(network: Network, path: str | PathLike[str], format: str | None = None) -> None:
+    """Write a network as .json, .mat, .npz, .onnx, .py (NumPy code) or .m (Octave code), by the suffix."""
+    Path(path).expanduser().write_bytes(write_network(network, format or format_of(str(path))))

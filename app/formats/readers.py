@@ -1,0 +1,115 @@
+"""Picks a file's reader by its first bytes, since names often lie."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import NoReturn
+
+from ..core.errors import InputError
+from . import generated_code, json_files, matlab, numpy_files, octave_text, state_dict, workbook
+from .contents import Contents, inflate, open_zip, reading
+from .delimited import Text
+
+Reader = Callable[[bytes], Contents]
+
+_SAVE_PYTORCH = 'safetensors.torch.save_file(model.state_dict(), "weights.safetensors")'
+_SAVE_KERAS = 'np.savez("weights.npz", *model.get_weights())'
+_SAVE_SKLEARN = 'np.savez("weights.npz", *model.coefs_, *model.intercepts_)'
+_SAVE_MAT = "save('-v7', 'file.mat')"
+
+
+def _refuse(kind: str, remedy: str) -> Reader:
+    def refuse(content: bytes) -> NoReturn:
+        raise InputError(f"This is {kind}, which Theta Lab does not open. Save it with {remedy}", "file")
+
+    return refuse
+
+
+_pickle = _refuse(
+    "a pickle and could run any code",
+    f"{_SAVE_PYTORCH} from PyTorch, or {_SAVE_SKLEARN} from scikit-learn",
+)
+_spreadsheet = _refuse("an .xls, .ods or password-protected workbook", "Save As, as .xlsx or .csv")
+
+# By the ending of a member's name.
+_ARCHIVES: dict[str, Reader] = {
+    "workbook.xml": workbook.read,
+    ".npy": numpy_files.read_npz,
+    "data.pkl": _refuse("a PyTorch pickle (.pt) and could run any code", _SAVE_PYTORCH),
+    ".h5": _refuse("a .keras archive", _SAVE_KERAS),
+    "content.xml": _spreadsheet,
+}
+
+
+def _zip(content: bytes) -> Contents:
+    with open_zip(content) as archive:
+        names = archive.namelist()
+    for ending, read in _ARCHIVES.items():
+        if any(name.endswith(ending) for name in names):
+            return read(content)
+    raise InputError("This zip archive is neither .npz nor .xlsx; unpack it and open a file from inside", "file")
+
+
+def _gzip(content: bytes) -> Contents:
+    unpacked = inflate(content)
+    if unpacked.startswith((b"\x1f\x8b", b"PK")):
+        raise InputError("This file is packed twice; unpack it first", "file")
+    return read_contents(unpacked, "")
+
+
+def _onnx(content: bytes) -> Contents:
+    from .onnx_import import read
+
+    return read(content)
+
+
+def _text(content: bytes) -> Contents:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    text = "\0" if decoded is None else str(decoded)
+    if "\0" in text:
+        kinds = "JSON, .mat (v5 to v7), .npz, .npy, safetensors, ONNX, .xlsx and text such as CSV"
+        raise InputError(f"This file is damaged, or of a kind that Theta Lab does not read. It reads {kinds}", "file")
+    return read_text(text)
+
+
+def read_text(text: str) -> Contents:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if re.match(r"\s*(?:\{|\[\s*\[\s*\[)", text):
+        return json_files.read(text)
+    if generated_code.SIGNATURE.search(text, 0, 1000):
+        return generated_code.read(text)
+    return Contents(table=Text(text))
+
+
+_SIGNATURES: list[tuple[bytes, str, Reader]] = [
+    (rb"MATLAB 7\.3", ".mat", _refuse("a MATLAB v7.3 file", _SAVE_MAT)),
+    (rb"MATLAB 5\.0|.{124}(?:\x00\x01IM|\x01\x00MI)", ".mat", matlab.read),
+    (rb"Octave-1-[LB]", ".mat", _refuse("Octave's own binary format", _SAVE_MAT)),
+    (rb"(?:\xef\xbb\xbf)?(?:[#%][^\n]*\n)?[#%] name: [^\n]*\n[#%] type: ", "Octave", octave_text.read),
+    (rb"\x89HDF", "HDF5", _refuse("an HDF5 file", f"{_SAVE_KERAS} from Keras, or {_SAVE_MAT} from Octave")),
+    (rb"\x93NUMPY", ".npy", numpy_files.read_npy),
+    (rb"PK[\x03\x05]", ".npz or .xlsx", _zip),
+    (rb"\x1f\x8b", "gzip", _gzip),
+    (rb".{4}\0\0\0\0\{", "safetensors", state_dict.read),
+    (rb"\x80[\x02-\x05]", "pickle", _pickle),
+    (rb"\xd0\xcf\x11\xe0", "Excel", _spreadsheet),
+    (rb"\x08[\x01-\x20][\x12\x1a\x22\x28\x32\x3a\x42]", "ONNX", _onnx),
+]
+# Old or compressed pickles have no signature.
+_PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib", ".pt", ".pth")
+
+
+def read_contents(content: bytes | str, filename: str) -> Contents:
+    if not content or content.isspace():
+        raise InputError("The file is empty", "file")
+    if isinstance(content, str):
+        with reading("text"):
+            return read_contents(content.encode(), "") if content.startswith("# ") else read_text(content)
+    fallback = _pickle if PurePath(filename).suffix.lower() in _PICKLE_SUFFIXES else _text
+    matches = ((kind, read) for signature, kind, read in _SIGNATURES if re.match(signature, content[:1000], re.S))
+    kind, read = next(matches, ("text", fallback))
+    with reading(kind):
+        return read(content)

@@ -1,0 +1,150 @@
+"""Rows of cells to data, whichever file they came from. A bad cell is named; no row is dropped in silence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Protocol
+
+import numpy as np
+
+from .. import limits
+from ..core.arrays import Matrix
+from ..core.errors import InputError
+from ..core.notation import count, quote
+from .columns import Columns, choose_columns
+from .contents import Array
+from .data import Data, DataOptions, numbered_inputs
+from .examples import whole_if_possible
+from .heading import MISSING, Heading, Row, is_comment, read_heading
+from .numerals import MARKS, Cell, to_number
+from .questions import check_choice
+
+# Row numbers, inputs, and the cells of each other column.
+Parsed = tuple[Sequence[int], Matrix, dict[int, list[Cell]]]
+
+_TOP_ROWS, _TOP_CELLS = 60, 20_000
+_SUMMARY = re.compile(r"(?:grand )?totals?:?|sum|mean|average", re.I)
+
+
+class Block(Protocol):
+    def rows(self) -> Iterator[Row]: ...
+
+    def parse_plain(self, width: int, aside: list[int], decimal: str) -> Parsed | None:
+        """The whole block at once if its inputs are plain numbers, else None."""
+
+
+class Table(Protocol):
+    @property
+    def most_rows(self) -> int: ...
+
+    def blocks(self, first_row: int = 1) -> Iterator[Block]: ...
+
+    def decimal_mark(self, first_row: int) -> str: ...
+
+
+def data_from(table: Table, options: DataOptions) -> Data:
+    check_choice("decimal", options.decimal, [*MARKS])
+    check_choice("header", options.header, ["yes", "no"])
+    heading = read_heading(_top_rows(table), options.header)
+    limits.CELLS.check(table.most_rows * (len(heading.names) - len(heading.empty)), "The table", "file")
+    columns = choose_columns(heading.names, options, heading.empty | heading.index, heading.text)
+    decimal = options.decimal or table.decimal_mark(heading.first_row)
+    aside = sorted(set(range(len(heading.names))) - set(columns.inputs))
+    index = sorted(heading.index - set(columns.targets))
+    notes = [*heading.notes, *(f"Skipped {quote(heading.names[column])}, an index column." for column in index)]
+
+    x = np.empty((table.most_rows, len(columns.inputs)))
+    numbers: list[int] = []
+    labels: dict[int, list[Cell]] = {column: [] for column in columns.targets}
+    comments: list[int] = []
+    for block in table.blocks(heading.first_row):
+        parsed = block.parse_plain(len(heading.names), aside, decimal)
+        found, values, others = parsed or _parse_cells(block, heading, columns, aside, decimal, comments)
+        _check_skipped(found, others, heading, columns)
+        x[len(numbers) : len(numbers) + len(found)] = values
+        numbers += found
+        for column, cells in labels.items():
+            cells += others[column]
+    if comments:
+        notes.append(f"Skipped {count(len(comments), 'comment')}, the first in row {comments[0]}.")
+
+    targets = [_target(cells, numbers, heading.names[c], decimal, len(labels) == 1) for c, cells in labels.items()]
+    names = [name for column, name in enumerate(heading.names) if column not in heading.empty | heading.index]
+    inputs = tuple(heading.names[column] for column in columns.inputs)
+    return Data(
+        x[: len(numbers)],
+        np.column_stack(targets) if len(targets) > 1 else targets[0] if targets else None,
+        inputs if heading.named else numbered_inputs(len(inputs)),
+        tuple(names),
+        columns.target_name,
+        tuple(notes),
+        heading.named,
+    )
+
+
+def _top_rows(table: Table) -> list[Row]:
+    rows = (row for block in table.blocks() for row in block.rows())
+    top = list(islice(rows, 12))
+    if not top:
+        raise InputError("The file is empty", "file")
+    return top + list(islice(rows, min(_TOP_ROWS, _TOP_CELLS // len(top[-1][1]) // 2)))
+
+
+def _parse_cells(
+    block: Block, heading: Heading, columns: Columns, aside: list[int], decimal: str, comments: list[int]
+) -> Parsed:
+    width = len(heading.names)
+    numbers, values = [], []
+    others: dict[int, list[Cell]] = {column: [] for column in aside}
+    for number, cells in block.rows():
+        if is_comment(cells):
+            comments.append(number)
+            continue
+        if any(cell != "" for cell in cells[width:]) or set(range(len(cells), width)) - heading.empty:
+            lacking = f", and none for {quote(heading.names[len(cells)])}" if len(cells) < width else ""
+            found = f"Row {number} has {count(len(cells), 'cell')}{lacking}"
+            raise InputError(f"{found}; the table has {count(width, 'column')}", "file")
+        row = [to_number(cells[column], decimal) for column in columns.inputs]
+        if None in row:
+            column = columns.inputs[row.index(None)]
+            hint = ". Leave the column out with `ignore`" if column in heading.text else ""
+            if number == heading.first_row and not heading.named:
+                hint += ". If this row holds the columns' names, set `header` to yes"
+            raise _bad_cell(number, heading.names[column], cells[column], "a number" + hint)
+        numbers.append(number)
+        values.append(row)
+        for column, kept in others.items():
+            kept.append(cells[column] if column < len(cells) else "")
+    return numbers, np.array(values, dtype=np.float64).reshape(-1, len(columns.inputs)), others
+
+
+def _check_skipped(numbers: Sequence[int], others: dict[int, list[Cell]], heading: Heading, columns: Columns) -> None:
+    """What was left out on the evidence of the first rows must stay what it seemed."""
+    for column, cells in others.items():
+        if column in columns.targets:
+            continue
+        for number, cell in zip(numbers, cells, strict=True):
+            if column in heading.empty and cell != "":
+                raise _bad_cell(number, heading.names[column], cell, "nothing, as in the rows above")
+            if _SUMMARY.fullmatch(str(cell)):
+                raise _bad_cell(number, heading.names[column], cell, "an example; remove the summary row")
+
+
+def _target(cells: list[Cell], numbers: list[int], name: str, decimal: str, may_be_text: bool) -> Array:
+    values = {cell: to_number(cell, decimal) for cell in dict.fromkeys(cells)}
+    words = [cell for cell, value in values.items() if value is None]
+    if not words:
+        return whole_if_possible(np.array([values[cell] for cell in cells], dtype=np.float64))
+    # A stray word among numbers is a slip, not a class.
+    are_labels = may_be_text and 4 * sum(values[cell] is None for cell in cells) > len(cells)
+    for cell in words:
+        if not are_labels or str(cell).lower() in MISSING - {"-"} or _SUMMARY.fullmatch(str(cell)):
+            raise _bad_cell(numbers[cells.index(cell)], name, cell, "a label" if are_labels else "a number")
+    return np.array([cell if isinstance(cell, str) else f"{cell:.15g}" for cell in cells], dtype=object)
+
+
+def _bad_cell(row: int, column: str, cell: Cell, expected: str) -> InputError:
+    where = column if re.fullmatch(r"column \d+", column) else f"column {quote(column)}"
+    return InputError(
+        f"Row {row}, {where} {f'has {quote(cell)}' if cell != '' else 'is empty'}; expected {expected}", "file"
+    )

@@ -1,0 +1,96 @@
+"""Excel's .xlsx."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from itertools import islice
+from typing import Any
+
+from .. import limits
+from ..core.errors import InputError
+from .contents import Contents, open_zip, reading
+from .data import DataOptions
+from .heading import Row
+from .numerals import Cell, decimal_mark
+from .questions import OpenQuestion, check_choice
+from .tables import Table
+
+# The place of each cell or row that is not an empty tag.
+_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
+_DECLARED_STRINGS = re.compile(rb"""uniqueCount\s*=\s*["'](\d+)""")
+_BLOCK_ROWS = 200
+_CELL_BYTES = 32
+
+
+def read(content: bytes) -> Contents:
+    with open_zip(content) as archive:
+        for name in archive.namelist():
+            if name.lower().endswith(".xml"):
+                _check_extent(archive.read(name))
+    return Contents(table=Workbook(content))
+
+
+@dataclass(frozen=True)
+class Workbook:
+    content: bytes
+
+    def table(self, options: DataOptions) -> Table:
+        from python_calamine import CalamineWorkbook
+
+        with reading("Excel"), CalamineWorkbook.from_filelike(BytesIO(self.content)) as book:
+            check_choice("sheet", options.sheet, book.sheet_names)
+            sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
+            names = [options.sheet] if options.sheet else book.sheet_names
+            names = [name for name in names if len(names) == 1 or sheet(name).height > 1]
+            if len(names) > 1:
+                raise OpenQuestion("sheet", "The workbook has several sheets. Which holds the examples?", names)
+            if not names:
+                raise InputError("No sheet of the workbook holds a table", "file")
+            return _Sheet(list(sheet(names[0]).to_python(skip_empty_area=False)))
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """A table, and also a block of one."""
+
+    values: list[list[Any]]
+    first_row: int = 1
+
+    @property
+    def most_rows(self) -> int:
+        return len(self.values)
+
+    def blocks(self, first_row: int = 1) -> Iterator["_Sheet"]:
+        for start in range(first_row - 1, len(self.values), _BLOCK_ROWS):
+            yield _Sheet(self.values[start : start + _BLOCK_ROWS], start + 1)
+
+    def decimal_mark(self, first_row: int) -> str:
+        return decimal_mark(cell for row in islice(self.values, first_row - 1, None) for cell in row)
+
+    def rows(self) -> Iterator[Row]:
+        for number, row in enumerate(self.values, self.first_row):
+            cells: list[Cell] = [float(cell) if isinstance(cell, int | float) else str(cell).strip() for cell in row]
+            if any(cell != "" for cell in cells):
+                yield number, cells
+
+    def parse_plain(self, width: int, aside: list[int], decimal: str) -> None:
+        return None
+
+
+def _check_extent(xml: bytes) -> None:
+    """The reader fills the rectangle around a sheet's cells, so one far-off cell could take all the memory."""
+    for declared in _DECLARED_STRINGS.findall(xml):
+        limits.CELLS.check(int(declared), "The workbook", "file")
+    letters, rows = set(), set()
+    for column, row in map(re.Match.groups, _PLACE.finditer(xml)):
+        letters.add(column)
+        rows.add(row)
+    if rows:
+        last = max((name.upper() for name in letters), key=lambda name: (len(name), name))[:8]
+        width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+        height = max(map(int, rows))
+        limits.UNPACKED_BYTES.check(
+            _CELL_BYTES * max(width, 1) * height, f"The sheet, from A1 to {last.decode()}{height},", "file"
+        )
