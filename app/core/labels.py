@@ -37,7 +37,7 @@ def checked_classes(classes: Sequence[Label], outputs: int) -> tuple[Label, ...]
         wanted = f"{needed} labels for {count(outputs, 'output')}"
         raise InputError(f"classes needs {wanted}, not {quote(labels)}", "network")
     plain = tuple(_plain_label(label, "network") for label in labels)
-    if len(set(plain)) != needed:
+    if len(set(map(str, plain))) != needed:
         raise InputError(f"classes must all differ but are {listing(plain)}", "network")
     return plain
 
@@ -58,7 +58,9 @@ def encode(network: Network, y: ArrayLike, examples: int) -> Targets:
     if len(values) != examples:
         raise InputError(f"y needs {count(examples, 'entry', 'entries')}, one per row of x, but has {len(values)}", "y")
     if values.ndim == 1 or values.shape[1] == 1:
-        return _encode_labels(network, values.ravel())
+        # One text label makes NumPy turn its neighbours into text too: 2.0 into "2.0", a missing one into "nan".
+        labels = np.array(y, dtype=object) if values.dtype.kind == "U" and values is not y else values
+        return _encode_labels(network, labels.ravel())
     if values.shape[1] != outputs:
         raise InputError(f"y needs {count(outputs, 'target')} per row, or one label, but has {values.shape[1]}", "y")
     targets = as_numbers(values, "y", "y")

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
+from pydantic import AfterValidator
 
 from ...core.gates import binary_inputs
 from ...core.presets import PRESETS, preset
@@ -11,7 +12,14 @@ from ..replies import json_reply
 from ..schemas import Labels, NetworkSchema, Rows, Schema
 
 router = APIRouter(tags=["Built-in networks"])
-Id = Annotated[str, Path(openapi_examples={"xnor": {"value": "xnor"}})]
+
+
+def _known(name: str) -> str:
+    preset(name)
+    return name
+
+
+Id = Annotated[str, AfterValidator(_known), Path(openapi_examples={"xnor": {"value": "xnor"}})]
 
 
 class ExamplesReply(Schema):

@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+
+from thetalab import InputError, Network
+from thetalab.core.cost import evaluate
+from thetalab.core.labels import encode
+
+
+def network(outputs, activation="sigmoid", classes=None):
+    return Network([np.zeros((outputs, 2))], [activation], classes=classes)
+
+
+@pytest.mark.parametrize(
+    ("outputs", "given", "y", "units", "classes"),
+    [
+        (3, ["c", "a", "b"], ["a", "c"], [1, 0], ("c", "a", "b")),
+        (3, [1, 2, 0], [0, 1.0, 2], [2, 0, 1], (1, 2, 0)),
+        (3, [1, 2, "other"], [2, "other"], [1, 2], (1, 2, "other")),
+        (3, [1, 2, "other"], [2.0, "other"], [1, 2], (1, 2, "other")),
+        (3, ["1", "2", "3"], [2, 2], [1, 1], ("1", "2", "3")),
+        (3, None, ["dog", "cat", "eel"], [1, 0, 2], ("cat", "dog", "eel")),
+        (3, None, [10, 9, -1], [2, 1, 0], (-1, 9, 10)),
+        (4, None, [0, 3], [0, 3], (0, 1, 2, 3)),
+        (4, None, [4, 2, 3], [3, 1, 2], (1, 2, 3, 4)),
+        (4, None, [[4.0], [1.0]], [3, 0], (1, 2, 3, 4)),
+        (2, None, np.array(["b", "a"], dtype=object), [1, 0], ("a", "b")),
+        (2, None, np.array([True, False]), [1, 0], (0, 1)),
+    ],
+)
+def test_labels_of_several_outputs(outputs, given, y, units, classes):
+    targets = encode(network(outputs, classes=given), y, len(y))
+    assert targets.y.tolist() == np.eye(outputs)[units].tolist()
+    assert targets.classes == classes
+
+
+@pytest.mark.parametrize(
+    ("activation", "given", "y", "expected", "classes"),
+    [
+        ("sigmoid", None, [1, 1], [1, 1], (0, 1)),
+        ("sigmoid", None, [0.25, 0.75], [0.25, 0.75], (0, 1)),
+        ("sigmoid", None, [1, -1], [1, 0], (-1, 1)),
+        ("sigmoid", None, [1, 2], [0, 1], (1, 2)),
+        ("sigmoid", None, ["yes", "no"], [1, 0], ("no", "yes")),
+        ("sigmoid", ["yes", "no"], ["yes", "no"], [0, 1], ("yes", "no")),
+        ("sigmoid", ["no", "yes"], [1, 0], [1, 0], ("no", "yes")),
+        ("sigmoid", [1, 2], [1, 1], [0, 0], (1, 2)),
+        ("sigmoid", [1, 0], [1, 0], [0, 1], (1, 0)),
+        ("linear", None, [-3, 7.5], [-3, 7.5], (0, 1)),
+    ],
+)
+def test_labels_of_one_output(activation, given, y, expected, classes):
+    targets = encode(network(1, activation, given), y, len(y))
+    assert (targets.y[:, 0].tolist(), targets.classes) == (expected, classes)
+
+
+def test_target_rows_pass_through():
+    assert encode(network(2), [[1, 1], [0, 0.5]], 2).y.tolist() == [[1, 1], [0, 0.5]]
+    assert encode(network(2, "linear"), [-4, 9], 1).y.tolist() == [[-4, 9]]
+
+
+@pytest.mark.parametrize(
+    ("outputs", "given", "y", "message"),
+    [
+        (4, None, [1, 2, 3], "Give the network `classes`"),
+        (4, None, [0, 4, 4], "Give the network `classes`"),
+        (4, None, [0, 1.5, 0], "Give the network `classes`"),
+        (3, None, ["a", "b", "a"], "Give the network `classes`"),
+        (1, None, [1, 2, 3], "3 distinct labels"),
+        (1, None, [2, 2, 2], "1 distinct label "),
+        (1, ["a", "b"], ["a", "b", "c"], "'c', not among"),
+        (3, [1, 2, 3], [0, 1, 2], "0, not among"),
+        (1, None, [0, 1], "needs 3 entries"),
+        (1, None, [0, 1, np.nan], "nan in row 3"),
+        (1, None, [0, 1, None], "A label must be"),
+        (3, None, ["a", "b", np.nan], "A label must be"),
+        (3, None, [[0, 1]] * 3, "needs 3 targets per row"),
+        (2, None, [[0, 2]] * 3, r"must lie in \[0, 1\]"),
+        (2, None, [["a", "b"]] * 3, "only real numbers"),
+        (2, None, [[0, 1], [1], [1, 0]], "ragged"),
+    ],
+)
+def test_labels_that_do_not_fit(outputs, given, y, message):
+    with pytest.raises(InputError, match=message):
+        encode(network(outputs, classes=given), y, 3)
+
+
+def test_predictions():
+    assert Network([[[0, 1]]]).predict([[-1], [0], [1]]) == [0, 1, 1]
+    assert Network([[[0, 1]]], classes=["no", "yes"]).predict([[-1], [1]]) == ["no", "yes"]
+    assert Network([[[0, 1], [0, -1], [0.5, 0]]]).predict([[1], [-1], [0]]) == [0, 1, 2]
+
+
+def test_the_largest_of_two_saturated_outputs_wins():
+    assert Network([[[50, 0], [60, 0]]]).predict([0]) == [1]
+
+
+def test_accuracy():
+    both_on = Network([[[1, 0], [2, 0]]])
+    assert evaluate(both_on, [[0]] * 4, [1, 1, 1, 0]).accuracy == 0.75
+    assert evaluate(both_on, [[0]] * 2, [[1, 1], [0, 1]]).accuracy == 0.5
