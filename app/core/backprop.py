@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .activations import SLOPES, Activation
 from .arrays import Matrix
-from .cost import evaluate, example_losses, penalty, require_lambda
+from .cost import evaluate, penalty, require_lambda, summed_loss
 from .errors import InputError
 from .forward import Trace, as_examples, propagate
 from .labels import encode
@@ -63,7 +63,7 @@ def objective(
     sums: list[Matrix] = []
     with np.errstate(over="ignore", invalid="ignore"):
         for trace, targets in _blocks(theta, activations, x, y):
-            loss += float(example_losses(activations[-1], trace, targets).sum())
+            loss += summed_loss(activations[-1], trace, targets)
             delta = deltas(theta, activations, trace, output_delta(activations[-1], trace.h, targets))
             block = gradient_sums(trace, delta)
             sums = [np.add(total, part, out=total) for total, part in zip(sums, block, strict=True)] if sums else block
@@ -74,7 +74,7 @@ def data_term(theta: Sequence[Matrix], activations: Sequence[Activation], x: Mat
     """J without its penalty, on the same terms as `objective`."""
     with np.errstate(over="ignore", invalid="ignore"):
         blocks = _blocks(theta, activations, x, y)
-        return sum(float(example_losses(activations[-1], *block).sum()) for block in blocks) / len(x)
+        return sum(summed_loss(activations[-1], *block) for block in blocks) / len(x)
 
 
 def output_delta(output: Activation, h: Matrix, y: Matrix) -> Matrix:

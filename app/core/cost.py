@@ -19,6 +19,11 @@ from .labels import Targets, correct_rows, encode
 if TYPE_CHECKING:
     from .network import Network
 
+# A product of this many factors of ½ or more cannot underflow.
+_LONGEST_PRODUCT = 1_000
+# Below this loss per output, the rounding of h would reach J's 13th digit.
+_SMALL_LOSS = 1e-3
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -81,9 +86,20 @@ def example_losses(output: Activation, trace: Trace, y: Matrix) -> Matrix:
     return losses
 
 
+def summed_loss(output: Activation, trace: Trace, y: Matrix) -> float:
+    """The sum of `example_losses`, by a quicker way where that loses no digits."""
+    if output == "sigmoid" and y.shape[1] <= _LONGEST_PRODUCT:
+        # ln(1 + e^−|z|) = −ln max(h, 1−h), so h spares us the exponential and a product all but one logarithm per row.
+        z, h = trace.output_z, trace.h
+        loss = float((z * ((z > 0) - y)).sum() - np.log(np.maximum(h, 1 - h).prod(axis=1)).sum())
+        if loss > _SMALL_LOSS * y.size:
+            return loss
+    return float(example_losses(output, trace, y).sum())
+
+
 def squared_weights(theta: Sequence[Matrix]) -> float:
     """Σ Θ² without the bias column."""
-    return sum(float(np.square(matrix[:, 1:]).sum()) for matrix in theta)
+    return sum(float(np.einsum("uv,uv", matrix[:, 1:], matrix[:, 1:])) for matrix in theta)
 
 
 def penalty(theta: Sequence[Matrix], lam: float, examples: int) -> float:

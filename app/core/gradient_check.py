@@ -9,7 +9,7 @@ import numpy as np
 from .activations import ACTIVATIONS
 from .arrays import Matrix
 from .backprop import backpropagate, data_term
-from .cost import example_losses, penalty
+from .cost import penalty, summed_loss
 from .errors import InputError
 from .forward import Trace
 from .network import Network
@@ -64,7 +64,7 @@ def cost_along(
                 data = data_term(network.theta[layer:], later, a, y)
             else:
                 output = Trace(z={2: z}, a={1: trace.a[layer], 2: ACTIVATIONS[activation](z)})
-                data = float(example_losses(activation, output, y).mean())
+                data = summed_loss(activation, output, y) / len(y)
             costs.append(data + other_penalty + (penalty([np.array([[0.0, value]])], lam, len(y)) if v else 0.0))
     if not all(map(math.isfinite, costs)):
         raise InputError("The cost overflows float64; use smaller weights, inputs or λ", "network")
@@ -83,7 +83,7 @@ def check_gradient(network: Network, trace: Trace, y: Matrix, lam: float = 0.0, 
         below, above = cost_along(network, trace, y, lam, (layer, u, v), (value - epsilon, value + epsilon))
         slope = float(gradient[layer - 1][u - 1, v])
         checked.append(CheckedWeight((layer, u, v), slope, (above - below) / (2 * epsilon)))
-        rounding.append(16 * math.ulp(above) / epsilon)
+        rounding.append(16 * math.ulp(max(above, 1.0)) / epsilon)
     gap = math.hypot(*(entry.numerical - entry.backprop for entry in checked))
     size = math.hypot(*(entry.numerical for entry in checked)) + math.hypot(*(entry.backprop for entry in checked))
     # At a minimum both are all but zero, and the rounding of J is all that differs.

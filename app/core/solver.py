@@ -19,12 +19,18 @@ from .random import random_theta
 from .unrolling import BY_ROW, roll, unroll
 
 _MOST_STARTS = 20
+# Sigmoid and tanh units that start beyond their linear range learn sooner, and get stuck less often.
+_SATURATING_GAIN = 2.5
+# The penalty's curvature λ/m counts this much beside an input's variance.
+_DAMPING = 20
 # A run has converged once _PATIENCE iterations lower J by less than this share.
-_PATIENCE, _LEAST_GAIN = 20, 1e-3
+_PATIENCE, _LEAST_GAIN = 20, 1e-2
 # L-BFGS remembers more steps on small networks, where that costs little.
 _SMALL_NETWORK, _LONG_MEMORY, _SHORT_MEMORY = 1_000, 30, 10
 # Below this many multiplications per pass, waking BLAS threads costs more than they save.
 _THREADED_WORK = 20_000_000
+# A penalty gives up a few examples on purpose.
+_PENALIZED_ACCURACY = 0.98
 # A regression fits once it leaves no more than this share of the targets' variance.
 _UNEXPLAINED = 0.01
 
@@ -45,7 +51,7 @@ class _Scaling:
     @classmethod
     def of(cls, network: Network, x: Matrix, y: Matrix, lam: float) -> "_Scaling":
         # The penalty curves J too, which keeps the weights of nearly constant inputs small.
-        mean, spread = x.mean(axis=0), np.sqrt(x.var(axis=0) + 100 * lam / len(x))
+        mean, spread = x.mean(axis=0), np.sqrt(x.var(axis=0) + _DAMPING * lam / len(x))
         constant = spread <= 1e-12 * np.abs(mean)
         spread[constant] = np.maximum(np.abs(mean[constant]), 1)
         if network.activations[-1] != "linear":
@@ -100,7 +106,7 @@ class Solver:
                 return self._run(scaling, scaling.point(self.network.theta), 0, 0)
             best, used = None, 0
             for restarts in range(_MOST_STARTS):
-                run = self._run(scaling, unroll(random_theta(self.network.sizes, rng), BY_ROW), used, restarts)
+                run = self._run(scaling, self._random_point(rng), used, restarts)
                 used += run.iterations
                 if best is None or run.history[-1] < best.history[-1]:
                     best = run
@@ -109,6 +115,11 @@ class Solver:
         assert best is not None
         stopped = "time" if run.stopped == "time" else best.stopped
         return replace(best, stopped=stopped, iterations=used, restarts=restarts)
+
+    def _random_point(self, rng: np.random.Generator) -> Matrix:
+        gains = (_SATURATING_GAIN if name in ("sigmoid", "tanh") else 1 for name in self.network.activations)
+        theta = random_theta(self.network.sizes, rng)
+        return unroll([gain * matrix for gain, matrix in zip(gains, theta, strict=True)], BY_ROW)
 
     def _run(self, scaling: _Scaling, start: Matrix, used: int, restarts: int) -> Outcome:
         from scipy.optimize import OptimizeResult, minimize
@@ -157,7 +168,8 @@ class Solver:
         if not self._has_hidden_layer:
             return False
         if self.network.is_classifier:
-            return not correct_rows(self.network, propagate(theta, self.network.activations, self.x), self.y).all()
+            right = correct_rows(self.network, propagate(theta, self.network.activations, self.x), self.y)
+            return bool(right.mean() < (_PENALIZED_ACCURACY if self.lam else 1))
         error = 2 * data_term(theta, self.network.activations, self.x, self.y)
         return error > _UNEXPLAINED * float(self.y.var(axis=0).sum())
 

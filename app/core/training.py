@@ -143,8 +143,8 @@ def symmetry_warnings(network: Network) -> list[str]:
     """A sentence for each layer that has identical hidden units."""
     first_groups = dict(reversed(identical_units(network)))
     return [
-        f"{count(len(units), 'unit')} of layer {layer} ({listing(units)}) have identical weights, so they get identical "
-        "gradients and act as one. Random starting weights break the symmetry."
+        f"{count(len(units), 'unit')} of layer {layer} ({listing(units)}) have identical weights, so they get "
+        "identical gradients and act as one. Random starting weights break the symmetry."
         for layer, units in sorted(first_groups.items())
     ]
 

@@ -1,0 +1,187 @@
+"""Gradient and training speed against scikit-learn and PyTorch: `python benchmarks/training.py [ex2data1.txt]`.
+
+Peers run in the same process, in float64, taking turns with us. Each function returns rows for a table.
+"""
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from thetalab import Network
+from thetalab.core.random import random_theta
+from thetalab.core.training import train
+from thetalab.datasets import DIGITS_TRAINING_ROWS, dataset
+
+Row = dict[str, Any]
+FIRST_SEED = 1_000  # The trainer's defaults were chosen on seeds below this one.
+GRADIENT_CASES = [
+    ((2, 8, 8, 1), 500),
+    ((2, 8, 8, 1), 50_000),
+    ((64, 25, 10), 500),
+    ((64, 25, 10), 1_000),
+    ((400, 25, 10), 500),
+    ((400, 25, 10), 5_000),
+    ((400, 25, 10), 50_000),
+]
+
+
+def gradient_rows(cases: Iterable[tuple[Sequence[int], int]] = GRADIENT_CASES) -> list[Row]:
+    """The public `cost_and_gradient` against each peer's inner step, all given the same m × K targets."""
+    rows = []
+    for sizes, examples in cases:
+        rng = np.random.default_rng(FIRST_SEED)
+        network = Network(random_theta(sizes, rng))
+        x, y = rng.normal(size=(examples, sizes[0])), np.arange(examples) % max(sizes[-1], 2)
+        targets = np.eye(sizes[-1])[y] if sizes[-1] > 1 else y[:, None].astype(float)
+        calls = [
+            partial(network.cost_and_gradient, x, targets, 1.0),
+            _sklearn_gradient(network, x, targets),
+            _torch_gradient(network, x, targets),
+        ]
+        for peer in calls[1:]:
+            np.testing.assert_allclose(peer()[0], calls[0]()[0])
+        ours, sklearn, torch = _best_seconds(calls)
+        task = f"cost_and_gradient, {'-'.join(map(str, sizes))}, {examples:,} examples"
+        rows.append({"task": task, "ms": 1000 * ours, "× scikit-learn": sklearn / ours, "× PyTorch": torch / ours})
+    return rows
+
+
+def xor_rows(seeds: Sequence[int] = range(FIRST_SEED, FIRST_SEED + 100)) -> list[Row]:
+    runs = [_timed(partial(train, [2, 2, 1], [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], seed=s)) for s in seeds]
+    learned = sum(result.accuracy == 1 for _, result in runs)
+    return [{"task": "XOR, 2-2-1", "learned": f"{learned} of {len(seeds)}", "ms": 1000 * median(t for t, _ in runs)}]
+
+
+def admissions_rows(file: Path) -> list[Row]:
+    """The course's ex2data1.txt, unscaled. Its published optimum is J = 0.203 at (−25.161, 0.206, 0.201)."""
+    table = np.loadtxt(file, delimiter=",")
+    seconds, result = _timed(partial(train, [2, 1], table[:, :2], table[:, 2], seed=FIRST_SEED))
+    theta = result.network.theta[0][0].round(3).tolist()
+    return [{"task": file.name, "J": result.cost, "θ": theta, "accuracy": result.accuracy, "ms": 1000 * seconds}]
+
+
+def spiral_rows(seeds: Sequence[int] = range(FIRST_SEED, FIRST_SEED + 10)) -> list[Row]:
+    """Our defaults, against scikit-learn's lbfgs run until its own test of convergence."""
+    ours, theirs = [], []
+    for seed in seeds:
+        data = dataset("spiral").load(500, seed=seed)
+        x, y, test_x, test_y = data.x[:250], data.y[:250], data.x[250:], data.y[250:]
+        activations = ["tanh", "tanh", "tanh", "sigmoid"]
+        seconds, result = _timed(partial(train, [2, 8, 8, 8, 1], x, y, activations=activations, lam=0.01, seed=seed))
+        ours.append((seconds, np.mean(result.network.predict(test_x) == test_y)))
+        seconds, model = _timed(partial(_sklearn_fit, (8, 8, 8), "tanh", x, y, 0.01, seed, 5_000))
+        theirs.append((seconds, model.score(test_x, test_y)))
+    return [_compared("two spirals, 2-8-8-8-1, to 95% on test points", ours, theirs, 0.95)]
+
+
+def digits_rows(seeds: Sequence[int] = range(FIRST_SEED, FIRST_SEED + 5)) -> list[Row]:
+    """Both with default settings, and both with the fewest iterations that reach 96% held out."""
+    data, split = dataset("digits").load(), DIGITS_TRAINING_ROWS
+    x, y, test_x, test_y = data.x[:split], data.y[:split], data.x[split:], data.y[split:]
+
+    def ours(seed: int, **budget: int) -> tuple[float, float]:
+        seconds, result = _timed(partial(train, [64, 25, 10], x, y, lam=1.0, seed=seed, **budget))
+        return seconds, np.mean(result.network.predict(test_x) == test_y)
+
+    def theirs(seed: int, iterations: int = 200) -> tuple[float, float]:
+        seconds, model = _timed(partial(_sklearn_fit, (25,), "logistic", x, y, 1.0, seed, iterations))
+        return seconds, model.score(test_x, test_y)
+
+    def quickest(fit: Callable[..., tuple[float, float]], seed: int) -> tuple[float, float]:
+        enough = next((n for n in range(6, 200, 2) if fit(seed, iterations=n)[1] >= 0.96), 200)
+        return min(fit(seed, iterations=enough) for _ in range(3))
+
+    default = zip(*((ours(seed), theirs(seed)) for seed in seeds), strict=True)
+    least = zip(*((quickest(ours, seed), quickest(theirs, seed)) for seed in seeds), strict=True)
+    return [
+        _compared("digits, 64-25-10, default settings", *default, 0.96),
+        _compared("digits, 64-25-10, to 96% held out", *least, 0.96),
+    ]
+
+
+def _compared(
+    task: str, ours: Sequence[tuple[float, float]], theirs: Sequence[tuple[float, float]], goal: float
+) -> Row:
+    our_seconds, their_seconds = (median(seconds for seconds, _ in runs) for runs in (ours, theirs))
+    return {
+        "task": task,
+        "learned": f"{sum(accuracy >= goal for _, accuracy in ours)} of {len(ours)}",
+        "scikit-learn learned": f"{sum(accuracy >= goal for _, accuracy in theirs)} of {len(theirs)}",
+        "ms": 1000 * our_seconds,
+        "× scikit-learn": their_seconds / our_seconds,
+    }
+
+
+def _sklearn_fit(
+    hidden: Sequence[int], activation: str, x: np.ndarray, y: np.ndarray, lam: float, seed: int, iterations: int
+) -> MLPClassifier:
+    model = MLPClassifier(hidden, activation, solver="lbfgs", alpha=lam, random_state=seed, max_iter=iterations)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(x, y)
+
+
+def _sklearn_gradient(network: Network, x: np.ndarray, targets: np.ndarray) -> Callable[[], Any]:
+    model = _sklearn_fit(network.sizes[1:-1], "logistic", x[:20], np.arange(20) % 2, 1.0, 0, 1)
+    model.coefs_ = [matrix[:, 1:].T.copy() for matrix in network.theta]
+    model.intercepts_ = [matrix[:, 0].copy() for matrix in network.theta]
+    layers = len(network.theta)
+    slopes = [np.empty(shape) for shape in pairwise(network.sizes)], [np.empty(size) for size in network.sizes[1:]]
+    return partial(model._backprop, x, targets, None, [x, *[None] * layers], [None] * layers, *slopes)
+
+
+def _torch_gradient(network: Network, x: np.ndarray, targets: np.ndarray) -> Callable[[], Any]:
+    import torch
+    from torch.nn import functional
+
+    weights = [torch.tensor(matrix[:, 1:], requires_grad=True) for matrix in network.theta]
+    biases = [torch.tensor(matrix[:, 0], requires_grad=True) for matrix in network.theta]
+    inputs, wanted = torch.from_numpy(x), torch.from_numpy(targets)
+
+    def step() -> tuple[float, Any]:
+        z = functional.linear(inputs, weights[0], biases[0])
+        for weight, bias in zip(weights[1:], biases[1:], strict=True):
+            z = functional.linear(torch.sigmoid(z), weight, bias)
+        loss = functional.binary_cross_entropy_with_logits(z, wanted, reduction="sum")
+        cost = (loss + sum(weight.square().sum() for weight in weights) / 2) / len(x)
+        return cost.item(), torch.autograd.grad(cost, weights + biases)
+
+    return step
+
+
+def _timed(call: Callable[[], Any]) -> tuple[float, Any]:
+    began = time.perf_counter()
+    result = call()
+    return time.perf_counter() - began, result
+
+
+def _best_seconds(calls: Sequence[Callable[[], Any]]) -> list[float]:
+    """Each call's best time. A turn is long enough for the previous library's threads to fall asleep."""
+    best = [np.inf] * len(calls)
+    for _ in range(2):
+        for index, call in enumerate(calls):
+            until = time.perf_counter() + 0.3
+            while time.perf_counter() < until:
+                best[index] = min(best[index], _timed(call)[0])
+    return best
+
+
+def main() -> None:
+    files = [partial(admissions_rows, Path(name)) for name in sys.argv[1:]]
+    for rows in (gradient_rows, xor_rows, *files, spiral_rows, digits_rows):
+        for row in rows():
+            cells = (f"{key} {f'{value:.3g}' if isinstance(value, float) else value}" for key, value in row.items())
+            print(" | ".join(cells).removeprefix("task "), flush=True)
+
+
+if __name__ == "__main__":
+    main()
