@@ -2,26 +2,39 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
-from fastapi_offline import FastAPIOffline
+from fastapi import FastAPI, Request, Response
+from fastapi.staticfiles import StaticFiles
 
 from .. import limits
-from .api import diagnosis, evaluation, files, learning, logic, networks
+from .api import diagnosis, diagram, evaluation, files, learning, logic, networks
+from .headers import DefaultHeaders
+from .page import exports, routes
+from .page.store import MissingMatrixError
+from .reference import install_reference
 from .replies import install_error_handlers
 
 
 def create_app() -> FastAPI:
-    app = FastAPIOffline(
+    app = FastAPI(
         title="Theta Lab",
         version=version("thetalab"),
         summary="Neural networks in the notation of Andrew Ng's machine learning course.",
+        docs_url=None,
         redoc_url=None,
-        swagger_ui_parameters={"validatorUrl": None},
         max_body_size=limits.BODY_BYTES.value,
     )
+    app.add_middleware(DefaultHeaders)
     install_error_handlers(app)
-    for group in (networks, evaluation, logic, learning, files, diagnosis):
+    for pages in (routes, exports):
+        app.include_router(pages.router)
+    for group in (networks, evaluation, diagram, logic, learning, files, diagnosis):
         app.include_router(group.router, prefix="/api")
+    app.mount("/static", StaticFiles(packages=[("thetalab.static", ".")]))
+    install_reference(app)
+
+    @app.exception_handler(MissingMatrixError)
+    async def ask_for_matrices(request: Request, error: MissingMatrixError) -> Response:
+        return Response(status_code=409)
 
     @app.get("/healthz", tags=["Server"])
     async def health() -> dict[str, str]:

@@ -1,0 +1,63 @@
+"""Curves: an activation function with a unit's point on it, and a one-input network's response."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.activations import ACTIVATIONS, Activation
+from ..core.arrays import Matrix
+from ..core.forward import Trace, propagate
+from ..core.network import Network
+from . import colours
+from .axes import Axis, Plot
+
+_SAMPLES = 91
+_MOST_CURVES = 24
+_PROBABILITY = Axis(-0.12, 1.12, (0, 0.5, 1))
+
+
+class Curve(NamedTuple):
+    plot: Plot
+    path: str
+    marker: list[float]
+
+
+class Response(NamedTuple):
+    """Each output's curve with its colour, and a small one for each hidden (layer, unit)."""
+
+    plot: Plot
+    outputs: list[tuple[str, str]]
+    hidden: list[tuple[int, int, str]]
+    marker: list[float]
+
+
+def activation_curve(activation: Activation, z: Matrix, index: int) -> Curve:
+    """g around the unit `index` of a layer whose sums are `z`. The others hold still, which matters to softmax."""
+    here = float(np.clip(z[index], -1e300, 1e300))
+    reach = 6.0 if abs(here) <= 5.5 else float(f"{abs(here) * 1.25 + 1:.2g}")
+    # Denser near 0, where every g bends.
+    along = np.append(reach * np.linspace(-1, 1, _SAMPLES // 2) ** 3, here)
+    sums = np.tile(z if activation == "softmax" else z[index], (len(along), 1))
+    column = index if activation == "softmax" else 0
+    sums[:, column] = along
+    with np.errstate(over="ignore"):
+        a = ACTIVATIONS[activation](sums)[:, column]
+    values = _PROBABILITY if activation in ("sigmoid", "softmax") else Axis.around(a)
+    plot = Plot(Axis(-reach, reach, (-reach, 0, reach)), values, 120, 76)
+    order = along.argsort()
+    return Curve(plot, plot.line(along[order], a[order]), plot.pixels(along[-1:], a[-1:])[0])
+
+
+def response_curves(network: Network, axis: Axis, y: Matrix, point: Trace) -> Response:
+    x = np.linspace(axis.low, axis.high, _SAMPLES)
+    trace = propagate(network.theta, network.activations, x[:, None])
+    plot = Plot(axis, _PROBABILITY if network.is_classifier else Axis.around(np.append(trace.h, y)))
+    single = network.sizes[-1] == 1
+    outputs = [(colours.class_colour(k + single), plot.line(x, h)) for k, h in enumerate(trace.h.T[:_MOST_CURVES])]
+    units = [(layer, unit) for layer in range(2, len(network.sizes)) for unit in range(network.sizes[layer - 1])]
+    hidden = []
+    for layer, unit in units[:_MOST_CURVES]:
+        a = trace.a[layer][::3, unit]
+        values = _PROBABILITY if network.activations[layer - 2] == "sigmoid" else Axis.around(a)
+        hidden.append((layer, unit + 1, Plot(axis, values, 28, 28).line(x[::3], a)))
+    return Response(plot, outputs, hidden, plot.pixels(point.a[1][0], point.h.max(axis=1))[0])

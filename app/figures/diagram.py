@@ -1,0 +1,199 @@
+"""The network diagram: what is drawn where, in which colour. The SVG and TikZ templates print it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Matrix
+from ..core.forward import Trace
+from ..core.gates import own_gates
+from ..core.network import Network
+from . import colours
+from .layout import Layout, Line, comfortable_gap, layout
+from .numbers import fixed, short
+from .symbols import Symbol, unit_symbol, weight_symbol
+
+Labels = Literal["weights", "symbols", "none"]
+
+MOST_UNITS_SHOWN = 10
+_WIDEST_GAP = 340
+
+
+class Unit(NamedTuple):
+    layer: int
+    number: int
+    x: float
+    y: float
+    symbol: Symbol
+    value: str
+    fill: float
+    colour: str
+    gate: str
+    name: str
+
+
+class Edge(NamedTuple):
+    key: str
+    line: Line
+    colour: str
+    width: float
+    dashed: bool
+    faint: bool
+
+
+class Label(NamedTuple):
+    key: str
+    x: float
+    y: float
+    text: str
+    symbol: Symbol
+    weight: float
+    colour: str
+
+
+class Omission(NamedTuple):
+    """The ⋮ that stands for the units a wide layer leaves out."""
+
+    x: float
+    y: float
+    size: int
+
+
+@dataclass(frozen=True)
+class Style:
+    """How to draw. The defaults suit a figure that stands alone."""
+
+    labels: Labels = "weights"
+    gates: bool = True
+    width: int | None = None  # the room on a page; a figure without one takes what it needs
+    focus: tuple[int, int] | None = None  # the unit that is always shown, and whose labels a crowded span keeps
+    reached: int | None = None  # the layer that a step-by-step forward pass has come to
+    edge_values: Sequence[Matrix] | None = None  # shown on the edges in place of Θ
+    unit_values: dict[int, Matrix] | None = None  # shown in the units in place of a, by layer
+
+
+@dataclass(frozen=True)
+class Diagram:
+    title: str
+    layout: Layout
+    style: Style
+    units: list[Unit]
+    edges: list[Edge]
+    labels: list[Label]
+    omissions: list[Omission]
+
+
+def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagram:
+    """The diagram of a network, with the activations of the trace's first example if there is one."""
+    last = len(network.sizes)
+    shown = [_shown_units(layer, size, last, style.focus) for layer, size in enumerate(network.sizes, 1)]
+    names = _side_names(network, longest=12 if style.width else 40)
+    places = _fit(tuple(map(len, shown)), names, style)
+    gates = {layer: own_gates(network, layer) for layer in range(2, last + 1)} if style.gates else {}
+    shape = "-".join(map(str, network.sizes))
+    diagram = Diagram(f"{network.name or 'Network'} ({shape})", places, style, [], [], [], [])
+
+    for layer, (indices, centres) in enumerate(zip(shown, places.columns, strict=True), 1):
+        values = _unit_values(trace, layer, style)
+        scale = max([1.0, *map(abs, values)])
+        for index, (x, y) in zip(indices, centres, strict=True):
+            if index is None:
+                diagram.omissions.append(Omission(x, y, network.sizes[layer - 1]))
+                continue
+            value = values[index - 1] if index and values else None
+            gate = (gates[layer][index - 1] if index and layer in gates else None) or ""
+            text = "" if value is None else fixed(value, 2) if layer > 1 and not style.unit_values else short(value)
+            fill = round(0.3 * abs(value or 0) / scale, 2)
+            colour = colours.GATES.get(gate, colours.NEUTRAL)
+            caption = gate if places.has_captions and gate.isalpha() and len(gate) <= 4 else ""
+            symbol = unit_symbol(network.sizes, layer, index)
+            diagram.units.append(
+                Unit(layer, index, x, y, symbol, text, fill, colour, caption, names.get((layer, index), ""))
+            )
+
+    matrices = style.edge_values or network.theta
+    heaviest = max(float(np.abs(matrix).max()) for matrix in matrices) or 1.0
+    for layer, matrix in enumerate(matrices, 1):
+        targets = [index for index in shown[layer] if index != 0]
+        _add_span(diagram, layer, matrix, shown[layer - 1], targets, gates.get(layer + 1), heaviest)
+    return diagram
+
+
+def _add_span(
+    diagram: Diagram,
+    layer: int,
+    matrix: Matrix,
+    sources: list[int | None],
+    targets: list[int | None],
+    gates: list[str | None] | None,
+    heaviest: float,
+) -> None:
+    span, style = diagram.layout.spans[layer - 1], diagram.style
+    focus_layer, focus_unit = style.focus or (0, 0)
+    boldest = 4.5 if max(map(len, diagram.layout.columns)) <= 4 else 2.4
+    for u, lines, places in zip(targets, span.lines, span.labels, strict=True):
+        if u is None:
+            continue
+        weights = matrix[u - 1].tolist()
+        gate_colour = colours.GATES.get(gates[u - 1] or "") if gates else None
+        for v, line, place in zip(sources, lines, places, strict=True):
+            if v is None:
+                continue
+            key, weight = f"{layer},{u},{v}", weights[v]
+            labelled = span.roomy or (focus_layer, focus_unit) in ((layer + 1, u), (layer, v))
+            faint = layer + 1 != style.reached if style.reached else bool(style.focus) and not labelled
+            width = round(0.6 + boldest * abs(weight) / heaviest, 1)
+            colour = gate_colour or colours.sign_colour(weight)
+            diagram.edges.append(Edge(key, line, colour, width, v == 0, faint))
+            if labelled and style.labels != "none":
+                diagram.labels.append(Label(key, *place, short(weight), weight_symbol(layer, u, v), weight, colour))
+
+
+def _shown_units(layer: int, size: int, last: int, focus: tuple[int, int] | None) -> list[int | None]:
+    """The units of a column from the top: 0 is the bias, and None stands for those left out."""
+    units: list[int | None] = list(range(1, size + 1))
+    if size > MOST_UNITS_SHOWN:
+        fourth = focus[1] if focus and focus[0] == layer and 4 < focus[1] < size - 1 else 4
+        units = [1, 2, 3, fourth, None, size - 1, size]
+    return units if layer == last else [0, *units]
+
+
+def _unit_values(trace: Trace | None, layer: int, style: Style) -> list[float]:
+    if trace is None or layer > (style.reached or layer):
+        return []
+    values: list[float] = (style.unit_values or {}).get(layer, trace.a[layer])[0].tolist()
+    return values
+
+
+def _side_names(network: Network, longest: int) -> dict[tuple[int, int], str]:
+    """The names beside the first and last columns, by (layer, unit)."""
+    outputs = network.sizes[-1]
+    names = {(1, unit): name for unit, name in enumerate(network.inputs or (), 1)}
+    if network.classes and network.classes != (0, 1):
+        names |= {(len(network.sizes), unit): str(name) for unit, name in enumerate(network.classes[-outputs:], 1)}
+    printable = {unit: "".join(c if c.isprintable() else " " for c in name) for unit, name in names.items()}
+    return {unit: name if len(name) <= longest else name[: longest - 1] + "…" for unit, name in printable.items()}
+
+
+def _fit(rows: tuple[int, ...], names: dict[tuple[int, int], str], style: Style) -> Layout:
+    margin = 42 + int(max(map(_text_width, names.values()), default=0))
+    needed = comfortable_gap(rows)
+    if style.width is None:
+        gap, widest = (max(190, int(needed * 1.5)), 900) if needed < 480 else (260, 260)
+    else:
+        margin = max(56, margin)
+        available = min((style.width - 2 * margin) // (len(rows) - 1), _WIDEST_GAP)
+        # Up to about 4-5-5-3 every label is worth some scrolling; past that, only the focused unit's are shown.
+        gap, widest = (max(available, needed), _WIDEST_GAP) if needed <= 240 else (max(available, 108), 0)
+    while True:
+        places = layout(rows, gap, margin, label_height=23 if style.labels == "symbols" else 18)
+        if gap >= widest or all(span.roomy for span in places.spans):
+            return places
+        gap += max(12, gap // 10)
+
+
+def _text_width(text: str) -> float:
+    """A generous guess, since the reader's fonts are unknown."""
+    return sum(14.5 if c > "\u2e7f" or c in "MWmw%&@" else 10.5 if c.isupper() else 7.5 for c in text)

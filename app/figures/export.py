@@ -1,0 +1,32 @@
+"""The diagram as a file that stands alone."""
+
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from ..core.errors import InputError
+from ..core.network import Network
+from .diagram import Labels, Style, build_diagram
+from .templating import render
+
+FigureFormat = Literal["svg", "tikz"]
+MEDIA_TYPES: dict[FigureFormat, str] = {"svg": "image/svg+xml", "tikz": "application/x-tex; charset=utf-8"}
+
+
+def draw(
+    network: Network, format: FigureFormat, x: ArrayLike | None = None, labels: Labels = "weights", gates: bool = True
+) -> bytes:
+    """The diagram as cropped SVG or a TikZ document; with one row `x`, the units show their activations."""
+    trace = None if x is None else network.forward(x)
+    if trace and len(trace.h) != 1:
+        raise InputError(f"A diagram shows one example, but x has {len(trace.h)} rows", "x")
+    diagram = build_diagram(network, trace, Style(labels=labels, gates=gates))
+    if format == "tikz":
+        from .latex import render_latex
+
+        return render_latex("figures/diagram.tex", diagram=diagram).encode()
+    return render("figures/diagram.svg", diagram=diagram, interactive=False).encode()
+
+
+def draw_svg(network: Network) -> str:
+    return draw(network, "svg").decode()

@@ -1,0 +1,46 @@
+"""Numbers as people read them, with a true minus sign."""
+
+import math
+
+import numpy as np
+
+LABEL_CHARACTERS = 6
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same float."""
+    text = repr(float(value) + 0.0).removesuffix(".0")
+    if "e" in text and 1e-7 <= abs(value) < 1:
+        text = np.format_float_positional(value)
+    return _typeset(text)
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """To a number of significant digits."""
+    if not math.isfinite(value):
+        return "∞"
+    near = float(f"{value:.{digits}g}")
+    return exact(near) if 1e-5 <= abs(near) < 1e7 else _typeset(f"{value + 0.0:.{digits}g}")
+
+
+def fixed(value: float, decimals: int = 3) -> str:
+    """To a number of decimals, so that a column lines up."""
+    return f"{value:z.{decimals}f}".replace("-", "−") if abs(value) < 100 else short(value)
+
+
+def short(value: float) -> str:
+    """For a label on an edge: exact if that fits, else about three digits."""
+    if len(text := exact(value)) <= LABEL_CHARACTERS:
+        return text
+    if 0.1 <= abs(value) < 10:
+        return fixed(value, 2)
+    if 0.001 <= abs(value) < 0.1:
+        return fixed(value, 3)
+    if 10 <= abs(value) < 99_999:
+        return fixed(value, 1) if abs(value) < 100 else exact(round(value))
+    return _typeset(f"{value:.0e}")
+
+
+def _typeset(text: str) -> str:
+    mantissa, marker, exponent = text.partition("e")
+    return (f"{mantissa}e{int(exponent)}" if marker else text).replace("-", "−")

@@ -1,0 +1,151 @@
+"""A network's values over a plane: the shading, the decision boundary and the examples."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, isqrt
+from typing import NamedTuple, cast
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from ..core.arrays import Matrix
+from ..core.forward import Trace
+from ..core.labels import class_indices
+from ..core.network import Network
+from . import colours
+from .axes import Plot
+from .images import diverging, shaded
+
+GRID = 55
+THUMBNAIL = (GRID + 1) // 2
+MOST_DOTS = 1000
+_MOST_THUMBNAILS = 64
+_OPACITY = 0.5
+_CLASS_PALETTE = tuple(map(colours.class_colour, range(10)))
+
+
+class Dots(NamedTuple):
+    """The examples of one colour, as a path of zero-length strokes."""
+
+    colour: str
+    held_out: bool
+    path: str
+
+
+class Surface(NamedTuple):
+    plot: Plot
+    image: str
+    boundary: str
+    dots: list[Dots]
+    marker: list[float]
+
+
+class Thumbnails(NamedTuple):
+    """One image that holds every hidden unit's surface, and where in it each (layer, unit) starts."""
+
+    image: str
+    width: int
+    height: int
+    side: int
+    tiles: list[tuple[int, int, int, int]]
+    left_out: int
+
+
+def grid_points(plot: Plot) -> Matrix:
+    """GRID × GRID points that cover the plot, row by row from its top left."""
+    x, y = np.meshgrid(np.linspace(plot.x.low, plot.x.high, GRID), np.linspace(plot.y.high, plot.y.low, GRID))
+    return np.stack([x.ravel(), y.ravel()]).T
+
+
+@dataclass(frozen=True)
+class Painter:
+    """Colours outputs and targets alike: by class, or on one scale from low to high."""
+
+    network: Network
+    y: Matrix
+    held_out: int
+
+    @property
+    def by_class(self) -> bool:
+        return self.network.is_classifier and self.y.shape[1] > 1
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The values that get the two ends of the scale."""
+        if self.network.is_classifier or not len(self.y) or self.y[:, 0].min() == self.y[:, 0].max():
+            return 0.0, 1.0
+        return float(self.y[:, 0].min()), float(self.y[:, 0].max())
+
+    def surface(self, plot: Plot, trace: Trace, examples: Matrix, point: Matrix) -> Surface:
+        """`trace` is the forward pass of `grid_points(plot)`."""
+        z = np.clip(np.nan_to_num(trace.output_z.T), -1e300, 1e300).reshape(-1, GRID, GRID)
+        h = trace.h.T.reshape(-1, GRID, GRID)
+        if self.by_class:
+            winners = z.argmax(axis=0)
+            image = shaded(winners % len(_CLASS_PALETTE), h.max(axis=0), _CLASS_PALETTE[: len(z)], _OPACITY)
+            runner_up, best = np.partition(z, -2, axis=0)[-2:]
+            margins = [z[k] - np.where(winners == k, runner_up, best) for k in np.unique(winners)[1:]]
+        else:
+            image = diverging(self._signed(h[0]), colours.LOW, colours.HIGH, _OPACITY)
+            # h = 0.5 where z = 0, and z is smooth where h is a cliff.
+            margins = [z[0]] if self.network.is_classifier else []
+        boundary = "".join(_zero_line(margin, plot) for margin in margins)
+        return Surface(plot, image, boundary, self.dots(plot, examples), plot.pixels(point[:1], point[1:])[0])
+
+    def dots(self, plot: Plot, examples: Matrix) -> list[Dots]:
+        rows = np.arange(0, len(self.y), max(ceil(len(self.y) / MOST_DOTS), 1))
+        groups: dict[tuple[str, bool], list[str]] = {}
+        tested = (rows >= len(self.y) - self.held_out).tolist()
+        for colour, held_out, (x, y) in zip(
+            self._colours(self.y[rows]), tested, plot.pixels(*examples[rows].T), strict=True
+        ):
+            groups.setdefault((colour, held_out), []).append(f"M{x} {y}h0")
+        return [Dots(colour, held_out, "".join(strokes)) for (colour, held_out), strokes in groups.items()]
+
+    def _colours(self, y: Matrix) -> list[str]:
+        if self.network.is_classifier:
+            return [colours.class_colour(index) for index in class_indices(y).tolist()]
+        steps = (np.clip(self._signed(y[:, 0]), -1, 1) + 1) / 2 * (len(colours.SCALE) - 1)
+        return [colours.SCALE[step] for step in steps.round().astype(int).tolist()]
+
+    def _signed(self, values: Matrix) -> Matrix:
+        low, high = self.span
+        with np.errstate(all="ignore"):
+            return np.nan_to_num((values - low) / (high - low) * 2 - 1)
+
+
+def unit_thumbnails(network: Network, trace: Trace) -> Thumbnails | None:
+    """`trace` is the forward pass of the grid. With too many hidden units, each layer's first few are shown."""
+    hidden = range(2, len(network.sizes))[:_MOST_THUMBNAILS]
+    if not hidden:
+        return None
+    crowded = sum(network.sizes[1:-1]) > _MOST_THUMBNAILS
+    units: list[tuple[int, int]] = []
+    blocks = []
+    for layer in hidden:
+        a = trace.a[layer].T[: _MOST_THUMBNAILS // len(hidden) if crowded else None]
+        blocks.append(_signed_activations(a.reshape(-1, GRID, GRID)[:, ::2, ::2], network.activations[layer - 2]))
+        units += [(layer, unit) for unit in range(1, len(a) + 1)]
+    # Each tile repeats its rim, so that smoothing does not bleed its neighbours in.
+    across, side = isqrt(len(units) - 1) + 1, THUMBNAIL + 2
+    tiles = np.pad(np.concatenate(blocks), [(0, -len(units) % across), (1, 1), (1, 1)], "edge")
+    atlas = tiles.reshape(-1, across, side, side).swapaxes(1, 2).reshape(-1, across * side)
+    corners = [(layer, unit, i % across * side + 1, i // across * side + 1) for i, (layer, unit) in enumerate(units)]
+    image = diverging(atlas, colours.LOW, colours.HIGH, 0.8)
+    return Thumbnails(image, atlas.shape[1], len(atlas), THUMBNAIL, corners, sum(network.sizes[1:-1]) - len(units))
+
+
+def _signed_activations(a: Matrix, activation: str) -> Matrix:
+    if activation == "sigmoid":
+        return 2 * a - 1
+    if activation == "tanh":
+        return a
+    finite = np.nan_to_num(a)
+    scaled: Matrix = finite / np.maximum(np.abs(finite).max(axis=(1, 2), keepdims=True), 1e-300)
+    return scaled
+
+
+def _zero_line(values: Matrix, plot: Plot) -> str:
+    lines = cast(list[Matrix], contour_generator(z=values, line_type=LineType.Separate).lines(0))
+    scale = np.array([plot.width, plot.height]) / (GRID - 1)
+    return "".join("M" + " ".join(map(str, (line * scale).round(1).ravel().tolist())) for line in lines)

@@ -1,0 +1,68 @@
+"""The columns and rows of a truth table or a table of examples. HTML and LaTeX templates print them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..core.arrays import Matrix
+from ..core.forward import Trace
+from ..core.gates import gate_name
+from ..core.labels import THRESHOLD, class_indices, correct_rows, predicted_indices
+from ..core.network import Network
+from .symbols import Symbol, unit_symbol
+
+
+class Column(NamedTuple):
+    layer: int
+    unit: int
+    symbol: Symbol
+    gate: str | None
+    is_output: bool
+
+
+class Row(NamedTuple):
+    """`values` follows the columns. `output` is each h as 0 or 1; `predicted` and `label` are class indices."""
+
+    number: int
+    x: list[float]
+    values: list[float]
+    output: list[int]
+    y: list[float]
+    predicted: int
+    label: int
+    right: bool
+
+
+def unit_columns(
+    network: Network, trace: Trace, units: Iterable[tuple[int, int]], input_names: Sequence[str] | None
+) -> list[Column]:
+    """A column for each (layer, unit). With `input_names` the trace is a truth table's, and gates are named."""
+    return [
+        Column(
+            layer,
+            unit,
+            unit_symbol(network.sizes, layer, unit),
+            gate_name(trace.a[layer][:, unit - 1] >= THRESHOLD, input_names) if input_names else None,
+            layer == len(network.sizes),
+        )
+        for layer, unit in units
+    ]
+
+
+def table_rows(network: Network, trace: Trace, y: Matrix, columns: Sequence[Column], numbers: range) -> list[Row]:
+    if not numbers:
+        return []
+    which = slice(numbers.start, numbers.stop)
+    part = trace.rows(which)
+    layers = {layer: part.a[layer].tolist() for layer in {column.layer for column in columns}}
+    values = [[layers[column.layer][i][column.unit - 1] for column in columns] for i in range(len(numbers))]
+    fields = (
+        numbers,
+        part.a[1].tolist(),
+        values,
+        (part.h >= THRESHOLD).astype(int).tolist(),
+        y[which].tolist(),
+        predicted_indices(part).tolist(),
+        class_indices(y[which]).tolist(),
+        correct_rows(network, trace, y)[which].tolist(),
+    )
+    return [Row(*row) for row in zip(*fields, strict=True)]

@@ -1,0 +1,30 @@
+"""The diagram as a figure."""
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from ...figures.diagram import Labels
+from ...figures.export import MEDIA_TYPES, FigureFormat, draw
+from ..schemas import NetworkRequest, X, example
+
+router = APIRouter(tags=["Evaluate"])
+
+
+class DiagramRequest(NetworkRequest):
+    model_config = example(network="xnor", x=[1, 1], format="svg")
+
+    x: X | None = Field(None, description="One example, whose activations the units then show.")
+    format: FigureFormat = "svg"
+    labels: Labels = Field("weights", description="What the edges carry.")
+    gates: bool = Field(True, description="Name and colour the units that act as AND, OR or NOR.")
+
+
+@router.post(
+    "/diagram",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+def diagram(request: DiagramRequest) -> Response:
+    """The diagram as standalone SVG, or as a TikZ document for pdflatex."""
+    figure = draw(request.build(), request.format, request.x, request.labels, request.gates)
+    return Response(figure, media_type=MEDIA_TYPES[request.format])

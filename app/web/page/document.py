@@ -1,0 +1,65 @@
+"""The page's whole state. Shared links hold this document, so every field here must keep opening."""
+
+from typing import Annotated, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from ...core.features import Feature
+from ..schemas import Lambda, NetworkOptions, Rows, Schema, Text
+
+Index = Annotated[int, Field(ge=0, lt=2**31)]
+Key = Annotated[str, Field(pattern=r"^[0-9]{1,9}$")]
+
+
+class Stored(Schema):
+    """A large matrix, which travels once and is then known by its hash. `edits` holds changes, by "row,column"."""
+
+    hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    rows: Index
+    columns: Index
+    edits: dict[Annotated[str, Field(pattern=r"^[0-9]{1,9},[0-9]{1,9}$")], float] = Field(default={})
+
+
+Grid = Annotated[
+    Annotated[Rows, Tag("<rows>")] | Annotated[Stored, Tag("<other>")],
+    Discriminator(lambda value: "<rows>" if isinstance(value, list) else "<other>"),
+]
+
+
+class Weights(NetworkOptions):
+    theta: list[Grid]
+
+
+class Examples(Schema):
+    """`x` is None when the examples are the rows of the truth table. `y` is always m × K targets."""
+
+    x: Grid | None
+    y: Grid
+    held_out: Index = Field(default=0, description="How many of the last rows are the test set.")
+    features: Annotated[list[Feature], Field(max_length=5)] = Field(default=[])
+
+
+class View(Schema):
+    """What is looked at. A choice that no longer exists falls back to one that does."""
+
+    mode: Literal["explore", "learn", "check"] = "explore"
+    row: Index = Field(default=0, description="The example fed through the diagram.")
+    input: dict[Key, float] = Field(default={}, description="Values that replace that example's, by 0-based input.")
+    unit: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
+    source: Index = Field(default=0, description="With `unit`, picks a weight: the v of Θᵤᵥ.")
+    step: Index | None = Field(default=None, description="The layer that the step-by-step forward pass has reached.")
+    axes: Annotated[list[Index], Field(min_length=2, max_length=2)] = Field(default=[0, 1])
+    page: Index = 0
+
+
+class Document(Schema):
+    version: Literal[1]
+    network: Weights
+    examples: Examples
+    lam: Lambda = 0.0
+    view: View = View()
+    origin: Annotated[
+        Annotated[Text, Tag("<text>")] | Annotated[Weights, Tag("<other>")],
+        Discriminator(lambda value: "<text>" if isinstance(value, str) else "<other>"),
+        Field(description="What Reset returns to: a built-in id, or the network as it was opened."),
+    ]

@@ -1,0 +1,97 @@
+"""One round trip: the page's document and an optional action in, the panels and any new document out."""
+
+import secrets
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
+from pydantic import Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+
+from ...core.errors import InputError
+from ..replies import json_reply
+from ..schemas import Schema
+from .actions.base import Action, Context, Upload
+from .document import Document
+from .panels import Frame, render_panels
+from .workspace import Workspace
+
+_CHUNK = 2**20
+
+
+class PageRequest(Schema):
+    document: Document
+    action: dict[str, Any] | None = None
+    panels: list[str] = Field(default=[], max_length=30)
+    frame: Frame = Frame()
+
+
+async def read_request(request: Request) -> tuple[PageRequest, Context]:
+    """JSON alone, or a form whose `request` part is that JSON, with `matrix` and `file` parts beside it."""
+    context = Context()
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        body = b""
+        async with request.form() as form:
+            for name, part in form.multi_items():
+                content = await part.read() if isinstance(part, UploadFile) else part.encode()
+                if name == "request":
+                    body = content
+                elif name == "matrix":
+                    await run_in_threadpool(context.shelf.receive, content)
+                else:
+                    context.files.append(Upload(getattr(part, "filename", None) or "", content))
+    else:
+        body = await request.body()
+    try:
+        return PageRequest.model_validate_json(body), context
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+async def posted_workspace(request: Request) -> Workspace:
+    asked, context = await read_request(request)
+    return await run_in_threadpool(Workspace.of_document, asked.document, context.shelf)
+
+
+def answer(asked: PageRequest, context: Context) -> Response:
+    workspace = Workspace.of_document(asked.document, context.shelf)
+    if asked.action is None:
+        return json_reply({"panels": render_panels(workspace, asked.panels, asked.frame)})
+    return reply_with(_parse_action(asked.action).apply(workspace, context), asked, context)
+
+
+def reply_with(workspace: Workspace, asked: PageRequest, context: Context) -> Response:
+    """Hand the page a new document. Large matrices that are new to it go along as the parts of a form."""
+    content = {
+        "panels": render_panels(workspace, asked.panels, asked.frame),
+        "document": workspace.to_document(context.shelf).model_dump(by_alias=True),
+        "notice": context.notice,
+        "result": context.result,
+    }
+    if not context.shelf.outgoing:
+        return json_reply(content)
+    boundary = secrets.token_hex(16)
+    parts = {"reply": orjson.dumps(content), **context.shelf.outgoing}
+    return StreamingResponse(_form(parts, boundary), media_type=f"multipart/form-data; boundary={boundary}")
+
+
+def _parse_action(fields: dict[str, Any]) -> Action:
+    kind = Action.kinds.get(str(fields.get("type")))
+    if kind is None:
+        raise InputError("The page asked for something this server cannot do; reload it", "action")
+    try:
+        return kind.model_validate({name: value for name, value in fields.items() if name != "type"})
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+
+
+def _form(parts: dict[str, bytes], boundary: str) -> Iterator[bytes]:
+    for name, content in parts.items():
+        yield f'--{boundary}\r\nContent-Disposition: form-data; name="{name}"; filename="{name}"\r\n\r\n'.encode()
+        yield from (content[start : start + _CHUNK] for start in range(0, len(content), _CHUNK))
+        yield b"\r\n"
+    yield f"--{boundary}--\r\n".encode()

@@ -1,0 +1,77 @@
+"""What the Export dialog takes out of the page: the figure, and text to paste elsewhere."""
+
+import shlex
+from typing import Annotated, Literal
+
+import orjson
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from ...core.errors import InputError
+from ...figures.arithmetic import unit_sum
+from ...figures.diagram import Labels
+from ...figures.export import MEDIA_TYPES, FigureFormat, draw
+from ...figures.tables import table_rows, unit_columns
+from .exchange import posted_workspace
+from .workspace import Workspace
+
+router = APIRouter(prefix="/page", include_in_schema=False)
+Posted = Annotated[Workspace, Depends(posted_workspace)]
+
+_MOST_CELLS = 10_000
+_MOST_UNITS = 64
+
+
+@router.post("/figure")
+def figure(workspace: Posted, format: FigureFormat, labels: Labels, values: bool = False) -> Response:
+    x = workspace.point_trace.a[1] if values else None
+    content = draw(workspace.network, format, x, labels, gates=workspace.is_truth_table)
+    return Response(content, media_type=MEDIA_TYPES[format])
+
+
+@router.post("/snippet/{kind}")
+def snippet(request: Request, workspace: Posted, kind: Literal["table", "arithmetic", "curl"]) -> Response:
+    if kind == "curl":
+        return PlainTextResponse(_curl(workspace, f"{request.base_url}api/cost"))
+    from ...figures.latex import render_latex
+
+    context = _table(workspace) if kind == "table" else _arithmetic(workspace)
+    return PlainTextResponse(render_latex(f"figures/{kind}.tex", **context))
+
+
+def _table(workspace: Workspace) -> dict[str, object]:
+    network, truth = workspace.network, workspace.is_truth_table
+    units = _units(workspace, first_layer=2 if truth and sum(network.sizes[1:]) <= 12 else len(network.sizes))
+    _require_pasteable(len(workspace.y) * (workspace.inputs + len(units)))
+    columns = unit_columns(network, workspace.trace, units, workspace.gate_inputs)
+    rows = table_rows(network, workspace.trace, workspace.y, columns, range(len(workspace.y)))
+    return {"network": network, "inputs": workspace.inputs, "columns": columns, "rows": rows}
+
+
+def _arithmetic(workspace: Workspace) -> dict[str, object]:
+    units = _units(workspace, first_layer=2)
+    if len(units) > _MOST_UNITS:
+        layer, unit, _ = workspace.weight
+        units = [(layer + 1, unit)]
+    return {"sums": [unit_sum(workspace.network, workspace.point_trace, *unit) for unit in units]}
+
+
+def _curl(workspace: Workspace, url: str) -> str:
+    network, rows = workspace.network, workspace.training_rows
+    x, y = workspace.trace.a[1][rows], workspace.y[rows]
+    if not len(x):
+        raise InputError("The cost needs at least one example")
+    _require_pasteable(x.size + sum(matrix.size for matrix in network.theta))
+    weights = {"theta": network.to_dict()["theta"], "activations": network.activations}
+    body = orjson.dumps({"network": weights, "x": x.tolist(), "y": y.tolist(), "lambda": workspace.lam}).decode()
+    return shlex.join(["curl", url, "-H", "Content-Type: application/json", "-d", body])
+
+
+def _units(workspace: Workspace, first_layer: int) -> list[tuple[int, int]]:
+    layers = list(enumerate(workspace.network.sizes, 1))[first_layer - 1 :]
+    return [(layer, unit) for layer, size in layers for unit in range(1, size + 1)]
+
+
+def _require_pasteable(numbers: int) -> None:
+    if numbers > _MOST_CELLS:
+        raise InputError(f"That is {numbers:,} numbers, too many to paste; save a file instead")

@@ -1,0 +1,23 @@
+"""The row of built-in networks, and the open network's name."""
+
+from typing import Any
+
+from ....core.notation import count
+from ....core.presets import PRESETS
+from ..workspace import Workspace
+from .frame import Frame
+
+_SHORT_NAMES = {"logistic": "Logistic", "example": "3-4-1", "multiclass": "3 classes"}
+
+
+def presets_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
+    return {"presets": [(name, _SHORT_NAMES.get(name, name.upper())) for name in PRESETS]}
+
+
+def title_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
+    network, origin = workspace.network, workspace.origin
+    start = PRESETS[origin].network if isinstance(origin, str) and origin in PRESETS else origin
+    # A description of the network as it was opened would be untrue of an edited one.
+    edited = network != start
+    weights = count(sum(matrix.size for matrix in network.theta), "weight")
+    return {"description": f"Edited; {weights}." if edited else network.description or f"{weights}."}

@@ -1,0 +1,27 @@
+"""The Θ matrices: cells to type in or, when there are too many, a heat map with one cell open."""
+
+from typing import Any, NamedTuple
+
+from ....core.arrays import Matrix
+from ....figures.images import heat_map
+from ..workspace import Workspace
+from .frame import Frame
+
+_MOST_CELLS_AT_ONCE = 160
+
+
+class Shown(NamedTuple):
+    layer: int
+    matrix: Matrix
+    image: str | None
+
+
+def matrices_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
+    theta = workspace.network.theta
+    all_fit = sum(matrix.size for matrix in theta) <= _MOST_CELLS_AT_ONCE
+    layers = range(1, len(theta) + 1) if all_fit else [workspace.weight[0]]
+    return {"matrices": [_shown(layer, theta[layer - 1]) for layer in layers], "tabs": not all_fit and len(theta) > 1}
+
+
+def _shown(layer: int, matrix: Matrix) -> Shown:
+    return Shown(layer, matrix, heat_map(matrix) if matrix.size > _MOST_CELLS_AT_ONCE else None)

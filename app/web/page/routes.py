@@ -1,0 +1,46 @@
+"""The workbench, its embeddable view, and the endpoint that both call on every edit."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from starlette.concurrency import run_in_threadpool
+
+from ...core.errors import InputError
+from ...figures.templating import render
+from ..headers import POLICY
+from .exchange import answer, read_request
+from .panels import EMBEDDABLE, Frame, Mount
+from .workspace import Workspace
+
+router = APIRouter(include_in_schema=False)
+DEFAULT_NETWORK = "xnor"
+
+
+def page(request: Request, template: str, **context: Any) -> HTMLResponse:
+    return HTMLResponse(render(template, root=request.scope.get("root_path", ""), **context))
+
+
+@router.get("/")
+def workbench(request: Request, network: str = DEFAULT_NETWORK) -> HTMLResponse:
+    return page(request, "pages/workbench.html", embeddable=EMBEDDABLE, **_opening(network, Frame()))
+
+
+@router.get("/embed")
+def embed(request: Request, network: str = DEFAULT_NETWORK, panels: str = "diagram,table") -> HTMLResponse:
+    chosen = [name for name in EMBEDDABLE if name in panels.split(",")] or ["diagram"]
+    response = page(request, "pages/embed.html", chosen=chosen, **_opening(network, Frame(controls=False)))
+    response.headers["Content-Security-Policy"] = POLICY
+    return response
+
+
+@router.post("/page/update")
+async def update(request: Request) -> Response:
+    return await run_in_threadpool(answer, *await read_request(request))
+
+
+def _opening(network: str, frame: Frame) -> dict[str, Any]:
+    try:
+        return {"mount": Mount(Workspace.of_preset(network), frame), "notice": ""}
+    except InputError as error:
+        return {"mount": Mount(Workspace.of_preset(DEFAULT_NETWORK), frame), "notice": str(error)}

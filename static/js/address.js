@@ -1,0 +1,64 @@
+/** Keeps the address and the document the same thing. */
+
+import { encodeLink } from "./links.js";
+import { notify } from "./notices.js";
+import { LOCAL, loadLocally, saveLocally } from "./storage.js";
+
+/** @typedef {import("./workbench.js").Workbench} Workbench */
+
+// Browsers ignore a page that rewrites its address about 100 times in 10 seconds.
+const BURST = 30;
+const SUSTAINED_MS = 160;
+
+/**
+ * Open the document in the address, if there is one.
+ * @param {Workbench} bench
+ * @param {{undoable: boolean}} options
+ */
+export async function openAddress(bench, options) {
+  const fragment = location.hash.slice(1);
+  try {
+    if (fragment.startsWith(LOCAL)) {
+      const opened = new Promise((resolve) => bench.addEventListener("patched", resolve, { once: true }));
+      bench.replace(await loadLocally(fragment), options);
+      await opened;
+    } else if (fragment) await bench.act({ type: "open_link", fragment }, options);
+  } catch (error) {
+    notify(/** @type {Error} */ (error));
+  }
+  document.documentElement.classList.remove("opening");
+}
+
+/** @param {Workbench} bench */
+export async function followAddress(bench) {
+  await openAddress(bench, { undoable: false });
+  addEventListener("hashchange", () => openAddress(bench, { undoable: true }));
+
+  let written = bench.document;
+  let writing = false;
+  let clearAt = 0;
+
+  async function write() {
+    writing = true;
+    try {
+      while (written !== bench.document) {
+        clearAt = Math.max(clearAt, performance.now()) + SUSTAINED_MS;
+        const wait = clearAt - performance.now() - BURST * SUSTAINED_MS;
+        if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+        const doc = bench.document;
+        const fragment = (await encodeLink(doc)) ?? (await saveLocally(doc));
+        const address = `${location.pathname}#${fragment}`;
+        if (location.hash !== `#${fragment}`) history.replaceState(null, "", address);
+        written = doc;
+      }
+    } catch {
+      notify(new Error("This browser has no room to keep work this large. Export it before you leave."));
+    }
+    writing = false;
+  }
+
+  bench.addEventListener("change", () => writing || write());
+  addEventListener("beforeunload", (event) => {
+    if (written !== bench.document) event.preventDefault();
+  });
+}

@@ -1,0 +1,60 @@
+/** What the dialogs share: opening, copying, saving and reporting. */
+
+import { find, on } from "./dom.js";
+
+/**
+ * The dialog that buttons with data-dialog="id" open.
+ * @param {HTMLElement} root
+ * @param {string} id
+ * @param {() => unknown} [prepare] Runs each time it opens.
+ */
+export function bindDialog(root, id, prepare) {
+  const dialog = find(root, `dialog#${id}`, HTMLDialogElement);
+  on(root, "click", `[data-dialog="${id}"]`, HTMLElement, () => {
+    dialog.showModal();
+    attempt(dialog, async () => void (await prepare?.()));
+  });
+  return dialog;
+}
+
+/**
+ * Run a task, and show what it returns or how it failed at the foot of the dialog.
+ * @param {HTMLDialogElement} dialog
+ * @param {() => Promise<string | undefined>} task
+ */
+export async function attempt(dialog, task) {
+  const status = find(dialog, "output.status", HTMLOutputElement);
+  status.value = "";
+  try {
+    status.value = (await task()) ?? "";
+    status.classList.remove("error");
+  } catch (error) {
+    status.value = /** @type {Error} */ (error).message;
+    status.classList.add("error");
+  }
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} field */
+export async function copyFrom(field) {
+  field.select();
+  // The clipboard API is missing on plain http, which is how a classroom server is often reached.
+  return document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy.";
+}
+
+/**
+ * @param {Blob} content
+ * @param {import("./document.js").Doc} doc
+ * @param {string} suffix
+ */
+export function saveFile(content, doc, suffix) {
+  const stem =
+    doc.network.name
+      ?.toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-") ?? "network";
+  const href = URL.createObjectURL(content);
+  const anchor = Object.assign(document.createElement("a"), { href, download: stem.slice(0, 60) + suffix });
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return `Saved ${anchor.download}.`;
+}

@@ -1,0 +1,29 @@
+/** Messages at the foot of the page. */
+
+import { find } from "./dom.js";
+
+const notice = find(document, "#notice", HTMLElement);
+const offline = find(document, "#offline", HTMLElement);
+const SHOWN_MS = 12_000;
+let timer = 0;
+
+/** @param {string | Error} message */
+export function notify(message) {
+  const text = Object.assign(document.createElement("p"), {
+    textContent: message instanceof Error ? message.message : message,
+    className: message instanceof Error ? "error" : "",
+  });
+  const close = Object.assign(document.createElement("button"), { textContent: "×", ariaLabel: "Dismiss" });
+  close.addEventListener("click", () => notice.replaceChildren());
+  text.append(close);
+  notice.replaceChildren(text);
+  clearTimeout(timer);
+  timer = setTimeout(() => notice.replaceChildren(), SHOWN_MS);
+}
+
+/** @param {boolean} gone */
+export function showOffline(gone) {
+  if (offline.hidden === gone) offline.hidden = !gone;
+}
+
+if (notice.dataset.initial) notify(new Error(notice.dataset.initial));

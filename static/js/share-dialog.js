@@ -1,0 +1,37 @@
+/** The Share dialog: the link, and an iframe for a course page. */
+
+import { attempt, bindDialog, copyFrom } from "./dialogs.js";
+import { find, on } from "./dom.js";
+import { encodeLink } from "./links.js";
+import { ROOT } from "./server.js";
+
+const HEADING_HEIGHT = 90;
+
+/** @param {import("./workbench.js").Workbench} bench */
+export function bindShareDialog(bench) {
+  const dialog = bindDialog(bench.root, "share", fill);
+  const link = find(dialog, ".link-text", HTMLInputElement);
+  const embed = find(dialog, ".embed-text", HTMLTextAreaElement);
+
+  async function fill() {
+    const fragment = await encodeLink(bench.document);
+    find(dialog, '[data-when="link"]', HTMLElement).hidden = !fragment;
+    find(dialog, '[data-when="too-large"]', HTMLElement).hidden = Boolean(fragment);
+    link.value = `${ROOT}#${fragment}`;
+
+    const panels = [...dialog.querySelectorAll(":checked")].map((box) => box.getAttribute("value"));
+    const heights = panels.map((name) => bench.root.querySelector(`[data-panel="${name}"]`)?.clientHeight ?? 0);
+    const frame = Object.assign(document.createElement("iframe"), {
+      src: `${ROOT}embed?panels=${panels.join(",")}#${fragment}`,
+      title: `${bench.document.network.name ?? "A network"} in Theta Lab`,
+      width: "100%",
+      height: String(heights.reduce((sum, height) => sum + height, HEADING_HEIGHT)),
+    });
+    embed.value = frame.outerHTML;
+  }
+
+  dialog.addEventListener("change", fill);
+  on(dialog, "click", "[data-copy]", HTMLElement, ({ dataset }) => {
+    attempt(dialog, () => copyFrom(dataset.copy === "link" ? link : embed));
+  });
+}

@@ -1,0 +1,27 @@
+import { followAddress } from "./address.js";
+import { find } from "./dom.js";
+import { bindExportDialog } from "./export-dialog.js";
+import { mount } from "./mount.js";
+import { bindShareDialog } from "./share-dialog.js";
+
+export const bench = mount(find(document, "[data-workbench]", HTMLElement));
+bindExportDialog(bench);
+bindShareDialog(bench);
+bindSeed(find(document, "form.random", HTMLFormElement));
+followAddress(bench);
+
+/**
+ * Pressing Random again moves on to the next seed, so the field always names the weights on show.
+ * @param {HTMLFormElement} form
+ */
+function bindSeed(form) {
+  const seed = find(form, "input", HTMLInputElement);
+  let used = false;
+  seed.addEventListener("input", () => {
+    used = false;
+  });
+  form.addEventListener("submit", () => {
+    if (used) seed.stepUp();
+    used = true;
+  });
+}
