@@ -9,7 +9,7 @@ from .data import DataOptions
 from .questions import OpenQuestion, as_list
 
 NO_TARGET = "none"
-_TARGET_NAMES = ("y", "label", "target", "class")
+_TARGET_NAMES = ("label", "target", "class")
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,17 @@ def choose_columns(
     left_out = {*skipped, *(_find(names, options.ignore, "ignore") if options.ignore else ())}
     kept = [column for column in range(len(names)) if column not in left_out]
     words = [column for column in kept if column in text]
-    called_target = [column for column in kept if names[column].lower() in _TARGET_NAMES]
+    likely = [column for column in kept if _is_called_target(names[column], names)] or words
     if options.target == NO_TARGET and NO_TARGET not in names:
         targets = []
     elif options.target is not None:
         targets = _find(names, options.target, "target")
-    elif len(kept) <= 1 or (len(kept) == options.n_inputs and not words and not _beyond_y(names, called_target)):
+    elif len(kept) <= 1 or (len(kept) == options.n_inputs and not likely):
         targets = []
-    elif kept[-1] not in (*words, *called_target) and (likely := words or _beyond_y(names, called_target)):
-        question = (
-            f"Column {quote(names[likely[0]])} looks like labels but is not the last. Which column is the target?"
-        )
-        raise OpenQuestion("target", question, [names[column] for column in kept], example=names[likely[0]])
+    elif likely and kept[-1] not in likely:
+        name = names[likely[0]]
+        question = f"Column {quote(name)} looks like labels but is not the last. Which column is the target?"
+        raise OpenQuestion("target", question, [names[column] for column in kept], example=name[:60])
     else:
         targets = kept[-1:]
     left_out.update(targets)
@@ -55,9 +54,9 @@ def choose_columns(
     return Columns(names, inputs, targets)
 
 
-def _beyond_y(names: Sequence[str], columns: list[int]) -> list[int]:
-    """Beside a column x, y is a coordinate."""
-    return [column for column in columns if names[column].lower() != "y" or "x" not in map(str.lower, names)]
+def _is_called_target(name: str, names: Sequence[str]) -> bool:
+    # Beside a column x, y is a coordinate.
+    return name.lower() in _TARGET_NAMES or (name.lower() == "y" and "x" not in map(str.lower, names))
 
 
 def _find(names: Sequence[str], wanted: str | Sequence[str], option: str) -> list[int]:

@@ -55,16 +55,15 @@ def open_zip(content: bytes) -> "ZipFile":
     return archive
 
 
-def inflate(packed: bytes | memoryview, already: int = 0) -> bytes:
+def inflate(packed: bytes | memoryview, already: int = 0) -> bytearray:
     """A zlib or gzip stream, unpacked no further than the limit leaves room for."""
     import zlib
 
-    stream, parts, size = zlib.decompressobj(zlib.MAX_WBITS | 32), [], already
-    step = 2**16
+    stream, unpacked = zlib.decompressobj(zlib.MAX_WBITS | 32), bytearray()
+    step = 2**13  # Unpacks to 8 MB at most.
     for start in range(0, len(packed), step):
-        parts.append(stream.decompress(packed[start : start + step]))
-        size += len(parts[-1])
-        limits.UNPACKED_BYTES.check(size, "The start of the file alone", "file")
+        unpacked += stream.decompress(packed[start : start + step])
+        limits.UNPACKED_BYTES.check(already + len(unpacked), "The start of the file alone", "file")
     if not stream.eof or stream.unused_data.strip(b"\0"):
         raise EOFError
-    return b"".join(parts)
+    return unpacked

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from .. import limits
 from .data import DataOptions
 from .delimiters import SPACES, find_delimiter, split_lines
 from .heading import Row
@@ -37,7 +38,10 @@ class _Lines:
         return self.text.count("\n") + 1
 
     def blocks(self, first_row: int = 1) -> Iterator["_Block"]:
-        return (_Block(number, text, self.delimiter) for number, text in _blocks(self.text, first_row))
+        for number, text in _blocks(self.text, first_row):
+            if len(text) > 2 * _BLOCK_CHARACTERS:  # Each cell of a row needs a weight.
+                limits.WEIGHTS.check(text.count(self.delimiter), "A network for a row this long", "file")
+            yield _Block(number, text, self.delimiter)
 
     def decimal_mark(self, first_row: int) -> str:
         telling = {",": '"', ";": ",."}.get(self.delimiter, ",")
@@ -61,9 +65,8 @@ class _Block:
 
         delimiter = self.delimiter
         numbered = [(n, line) for n, line in enumerate(self.text.split("\n"), self.first_row) if line.strip()]
-        lines = [" ".join(line.split()) if delimiter == SPACES else line for _, line in numbered]
-        lines = [line.removesuffix(delimiter) if line.count(delimiter) == width else line for line in lines]
-        if "#" in self.text or "%" in self.text or any(line.count(delimiter) != width - 1 for line in lines):
+        lines = [tidy for _, line in numbered if (tidy := _with_width(line, width, delimiter))]
+        if len(lines) < len(numbered) or "#" in self.text or "%" in self.text:
             return None
         others: dict[int, list[Cell]] = {}
         for column in reversed(aside):
@@ -76,7 +79,7 @@ class _Block:
 
         body = delimiter.join(lines)
         grouping = "." if decimal == "comma" else ","
-        if "[" in body or (grouping != delimiter and grouping in body):
+        if not lines or "[" in body or (grouping != delimiter and grouping in body):
             return None
         if delimiter != ",":
             body = body.replace(",", ".").replace(delimiter, ",")
@@ -91,6 +94,18 @@ class _Block:
             if "_" in body or not np.isfinite(x).all():
                 return None
         return [number for number, _ in numbered], x, others
+
+
+def _with_width(line: str, width: int, delimiter: str) -> str | None:
+    """The line with one delimiter between each of `width` cells, if it has that many."""
+    if delimiter == SPACES:
+        line = line.strip()
+        if line.count(SPACES) != width - 1 or "\t" in line:
+            line = SPACES.join(line.split())
+    extra = line.count(delimiter) - (width - 1)
+    if extra == 1 and line.endswith(delimiter):
+        return line[:-1]
+    return None if extra else line
 
 
 def _cut(lines: list[str], column: int, width: int, delimiter: str) -> tuple[list[str], list[str]]:

@@ -11,7 +11,7 @@ from .pasted import read_matrix
 from .weights import metadata
 
 SIGNATURE = re.compile(rf"^[#%] {METADATA}: (.*)$", re.M)
-_MATRIX = re.compile(r"^(Theta\d+) = ((?:np\.array\()?\[$.*?^\].)", re.M | re.S)
+_MATRIX = re.compile(r"^(Theta\d+) = ((?:np\.array\()?\[(?:\n .*)*\n\].)", re.M)
 
 
 def write(template: str, network: Network) -> bytes:
@@ -19,19 +19,18 @@ def write(template: str, network: Network) -> bytes:
 
     source = files("thetalab.templates").joinpath("code", template).read_text("utf-8")
     # The user's text enters only as one comment line of ASCII JSON, which it cannot end.
-    return (
-        Template(source, trim_blocks=True, keep_trailing_newline=True)
-        .render(
-            theta=[matrix.tolist() for matrix in network.theta],
-            sizes=network.sizes,
-            activations=network.activations,
-            metadata=metadata(network),
-        )
-        .encode()
+    code: str = Template(source, trim_blocks=True, keep_trailing_newline=True).render(
+        theta=[matrix.tolist() for matrix in network.theta],
+        sizes=network.sizes,
+        activations=network.activations,
+        metadata=metadata(network),
     )
+    return code.encode()
 
 
 def read(text: str) -> Contents:
     """The matrices in code that we wrote. Nothing is run."""
+    if "forward" not in text.rpartition("\n]")[2]:
+        raise EOFError
     variables = {name: read_matrix(literal) for name, literal in _MATRIX.findall(text)}
     return Contents(variables={**variables, METADATA: np.array(SIGNATURE.findall(text)[0], dtype=object)})

@@ -48,4 +48,10 @@ def _network(fields: dict[str, Any]) -> Network:
 def _array(name: str, value: object) -> Array:
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         return np.array(value, dtype=object)
-    return as_array(value, name[:60], "file") if isinstance(value, list | int | float) else UNREADABLE
+    if not isinstance(value, list | int | float):
+        return UNREADABLE
+    try:
+        return np.array(value, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        # As objects, since NumPy would pad every entry to the longest text.
+        return as_array(value, name[:60], "file") if "inhomogeneous" in str(error) else np.array(value, dtype=object)

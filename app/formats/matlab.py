@@ -42,7 +42,7 @@ def write(network: Network) -> bytes:
     from scipy.io import savemat
 
     file = BytesIO()
-    savemat(file, as_variables(network))
+    savemat(file, as_variables(network))  # type: ignore[arg-type]
     return file.getvalue()
 
 
@@ -54,6 +54,8 @@ def _elements(buffer: memoryview, order: str) -> Iterator[tuple[int, memoryview]
         if kind >> 16:  # Up to four bytes share the tag with their size.
             kind, size, start, at = kind & 0xFFFF, kind >> 16, at + 4, at + 8
         else:
+            if kind == _MATRIX:  # Octave overstates some; the elements inside are checked in their turn.
+                size = min(size - size % 8, len(buffer) - at - 8)
             start, at = at + 8, at + 8 + size + (0 if kind == _COMPRESSED else -size % 8)
         if start + size > len(buffer):
             raise EOFError
@@ -67,7 +69,7 @@ def _variables(matrix: memoryview, order: str, name: str | None = None) -> Varia
     parts = _elements(matrix, order)
     (flags,) = struct.unpack_from(order + "I", next(parts)[1])
     kind = flags & 0xFF
-    shape = [] if kind == _OPAQUE else np.frombuffer(next(parts)[1], order + "u4", -1)[:32].tolist()
+    shape = [] if kind == _OPAQUE else np.frombuffer(next(parts)[1], order + "u4")[:32].tolist()
     own_name = str(next(parts)[1], "latin-1")
     name = name or own_name
     if not name:  # MATLAB's own bookkeeping.
@@ -82,7 +84,8 @@ def _variables(matrix: memoryview, order: str, name: str | None = None) -> Varia
         return {name: _text(*next(parts), shape, order)}
     if kind == _CELL:
         limits.WEIGHTS.check(size, name[:60], "file")
-        members = [_variables(body, order, f"{name}{{{number}}}") for number, (_, body) in enumerate(parts, 1)]
+        places = (f"{name}{{{number}}}" for number in range(1, size + 1))
+        members = [_variables(body, order, place) for place, (_, body) in zip(places, parts, strict=True)]
         return joined_cells(name, {key: value for member in members for key, value in member.items()})
     if kind == _STRUCT and size == 1:
         (width,), names = struct.unpack(order + "i", next(parts)[1]), bytes(next(parts)[1])

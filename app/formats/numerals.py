@@ -41,7 +41,7 @@ def is_number(cell: Cell) -> bool:
 
 
 def decimal_mark(cells: Iterable[Cell], points_may_group: bool = False) -> str:
-    """ "point" or "comma", from the first cell that reads only one way.
+    """A key of MARKS, from the first cell that reads only one way.
 
     1,234 alone is always a question; 1.234 only where `points_may_group` thousands, as in a file with semicolons.
     """

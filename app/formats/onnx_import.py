@@ -22,13 +22,13 @@ _ACTIVATIONS = {operator: name for name, operator in OPERATORS.items() if name !
 _PASSING = ("Identity", "Cast", "Dropout", "Flatten", "Reshape", "Squeeze")
 _ARITHMETIC = ("Add", "Sub", "Mul", "Div")
 # What turns a classifier's h into labels and tables of probabilities.
-_LABELLING = ("ArgMax", "ZipMap", "ArrayFeatureExtractor", "Concat", "Binarizer", "Normalizer")
+_LABELLING = ("ArgMax", "ZipMap", "ArrayFeatureExtractor", "Concat", "Binarizer", "Normalizer", "Abs")
 # What computes the argument of x.view(x.size(0), -1).
 _SHAPING = ("Gather", "Unsqueeze", "Squeeze", "Concat", "Slice", "Cast", "Reshape")
 _KNOWN = {
     *(*_ACTIVATIONS, *_PASSING, *_ARITHMETIC, *_LABELLING, *_SHAPING),
     *("Gemm", "MatMul", "Scaler", "BatchNormalization", "LinearClassifier", "LinearRegressor"),
-    *("Constant", "Transpose", "Shape"),
+    *("Constant", "Transpose", "Shape", "ReduceSum"),
 }
 _FLOATS = (onnx.TensorProto.FLOAT, onnx.TensorProto.DOUBLE, onnx.TensorProto.FLOAT16, onnx.TensorProto.BFLOAT16)
 
@@ -51,6 +51,8 @@ def read(content: bytes) -> Contents:
     if not chain.theta or chain.scaling or not {value.name for value in graph.output} & {chain.end, *chain.labelling}:
         raise _refusal("does not end in a dense layer or its activation")
 
+    if chain.classes and chain.is_mirrored():
+        chain.theta[-1] = chain.theta[-1][1:]
     saved = next((saved_options(entry.value) for entry in model.metadata_props if entry.key == METADATA), {})
     fields = {"classes": chain.classes, **saved, "theta": chain.theta, "activations": chain.activations}
     return Contents(network=Network.from_dict(fields))
@@ -82,7 +84,7 @@ class _Chain:
             self._fold(kind, result, given, settings)
         elif self._labels(kind, flowing, given, settings):
             self.labelling.add(result)
-        elif flowing != [self.end] or self.labelling or (kind not in ("Add", "Mul") and node.input[0] != self.end):
+        elif flowing != [self.end] or (kind not in ("Add", "Mul") and node.input[0] != self.end):
             raise _refusal(f"branches at its {kind}, as a skip connection or a second output does")
         else:
             self._apply(kind, [value for value in given if value is not None], settings)
@@ -108,15 +110,21 @@ class _Chain:
         if not self.theta or not set(flowing) <= {self.end, *self.labelling}:
             return False
         one_minus_h = kind == "Sub" and given[0] is not None and given[0].size == 1 and given[0].item() == 1
-        if kind == "Normalizer" and self.activations[-1] != "softmax" and len(self.theta[-1]) > 1:
-            raise _refusal("rescales its outputs with Normalizer")
-        if kind == "ArrayFeatureExtractor" and given[0] is not None:
+        if kind in ("Normalizer", "Abs") and not self._sums_to_one():
+            raise _refusal(f"rescales its outputs with {kind}")
+        if kind == "ArrayFeatureExtractor":
             self.classes = _class_names(given[0].tolist())
-        return (
-            kind in _LABELLING
-            or (one_minus_h and self.activations[-1] == "sigmoid")
-            or (kind in _PASSING and bool(self.labelling))
-        )
+        if kind in (*_PASSING, "ReduceSum", "Div"):
+            return not self.labelling.isdisjoint(flowing)
+        return kind in _LABELLING or (one_minus_h and self.activations[-1] == "sigmoid")
+
+    def _sums_to_one(self) -> bool:
+        return self.activations[-1] == "softmax" or self.is_mirrored()
+
+    def is_mirrored(self) -> bool:
+        """Whether the outputs are 1 − h and h, as scikit-learn's logistic regression on two classes is written."""
+        last = self.theta[-1]
+        return self.activations[-1] == "sigmoid" and len(last) == 2 and bool((last[0] == -last[1]).all())
 
     def _apply(self, kind: str, given: list[Array], settings: dict[str, Any]) -> None:
         if kind == "Gemm" and not settings.get("transA"):
@@ -162,8 +170,6 @@ class _Chain:
         transform = settings.get("post_transform", b"NONE").decode()
         if transform not in ("NONE", "LOGISTIC", "SOFTMAX"):
             raise _refusal(f"uses the transform {quote(transform)}")
-        if transform == "LOGISTIC" and len(bias) == 2 and (weight[0] == -weight[1]).all():
-            weight, bias = weight[1:], bias[1:]  # Two classes are written as −θ and θ.
         self._add_layer(weight, bias)
         self.activations[-1] = {"NONE": "linear", "LOGISTIC": "sigmoid", "SOFTMAX": "softmax"}[transform]
         self.classes = _class_names(settings.get("classlabels_ints") or settings.get("classlabels_strings", ())) or None

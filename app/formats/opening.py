@@ -19,8 +19,9 @@ from .readers import read_contents
 
 Holding = Literal["network", "data"]
 
-_WEIGHTS_NAME = re.compile(r"theta|weight|param", re.I)
-_TOP_CHARACTERS = 2000
+_WEIGHTS_NAME = re.compile(r"(?:theta|weights|(?:nn_)?params)_?\d*\.", re.I)
+_NOT_CONTENT = re.compile(r"^ *(?:[#%]|import |>> \w+$).*", re.M)
+_TOP_CHARACTERS = 50_000
 
 
 class OpenedFile:
@@ -31,15 +32,13 @@ class OpenedFile:
         self._filename = PurePath(filename).name
         table = self._contents.table
         self._text = table.text if isinstance(table, Text) else None
+        self._top = _NOT_CONTENT.sub("", (self._text or "")[:_TOP_CHARACTERS]).strip()
 
     @property
     def holds(self) -> frozenset[Holding]:
         """What to read it as. A saved workspace holds both; a table of numbers is data unless it is one vector."""
         if self._contents.table and not self._is_code():
-            lines = (self._text or "").strip().split("\n", 2)
-            is_vector = self._text is not None and (len(lines) == 1 or re.fullmatch(r"\s*[-−+.\deE]+\s*", lines[0]))
-            is_vector = is_vector and all(len(line.split()) == 1 and "," not in line for line in lines[1:2])
-            return frozenset(["network" if is_vector or self._is_called_weights() else "data"])
+            return frozenset(["network" if self._is_vector() or self._is_called_weights() else "data"])
         variables = self._variables(None)
         found: set[Holding] = set()
         if self._contents.network or weights.has_weights(variables):
@@ -80,13 +79,16 @@ class OpenedFile:
 
     def _is_code(self) -> bool:
         """Whether the text is matrices as a program takes or prints them, and not a table."""
-        top = re.sub(r"(?m)^\s*(?:[#%]|import |>> \w+$).*", "", (self._text or "")[:_TOP_CHARACTERS]).lstrip()
+        top = self._top
         if (name := ASSIGNMENT.match(top)) and re.match(r"[ \t]*(?:\n|[\w.]*\(?\[)", top[name.end() :]):
             return True
         return bool(re.match(r"(?:[\w.]+\()?\[[\s\[]*[-−+.\d]|Columns \d|1\.0+e[-+]\d+ +\*", top))
 
+    def _is_vector(self) -> bool:
+        return bool(re.fullmatch(r"[-−+.,;\deE \t]+|[-−+.\deE\n]+", "\n".join(map(str.strip, self._top.split("\n")))))
+
     def _is_called_weights(self) -> bool:
-        return bool(_WEIGHTS_NAME.match(self._filename)) and not self._filename.lower().endswith((".csv", ".xlsx"))
+        return bool(_WEIGHTS_NAME.match(self._filename)) and not self._filename.lower().endswith(".xlsx")
 
 
 def read_network(content: bytes | str, filename: str = "", **options: Any) -> Network:

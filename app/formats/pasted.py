@@ -22,7 +22,7 @@ _CHATTER = re.compile(r"^[ \t]*(?:(?:>>|octave:\d+>)[^=\n]*|import .*|\d+×\d+ .
 _KEYWORD = re.compile(r"\b(?:dtype|shape|device|requires_grad|grad_fn)=")
 _COLUMNS = re.compile(r"^[ \t]*Columns? \d+(?: (?:through|and) \d+)?:?[ \t]*$", re.M)
 _SCALE = re.compile(r"\s*(?:1(?:\.0+)?[eE]([+-]?\d{1,3})[ \t]*\*)")
-_WRAPPED_WIDTH = range(60, 76)
+_WRAPPED_WIDTH = range(50, 76)
 
 
 def read_matrix(text: str, decimal: str | None = None) -> Matrix:
@@ -74,7 +74,8 @@ def _literal(text: str, name: str) -> Matrix:
     call = re.fullmatch(r"(?:Parameter containing:\s*)?(?:\w+\.)*(?:array|asarray|matrix|tensor)\(", before)
     ending = re.fullmatch(r"(?:(?:,[^()]*(?:\([\d, ]*\)[^()]*)?)?\))?(\.?'|\.T)?[;,]?", after)
     if (before and not call) or not ending:
-        raise InputError(f"{name} must be written out as numbers, without {quote(after if not ending else before)}")
+        extra = before if ending else after
+        raise InputError(f"{name} must be written out as numbers, without {quote(extra)}", "file")
     inside = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", inside)
     if "[" not in inside:
         inside = re.sub(r"\.\.\.[ \t]*\n", " ", inside)
@@ -97,15 +98,17 @@ def _literal(text: str, name: str) -> Matrix:
 
 def _is_one_wrapped_row(lines: list[str]) -> bool:
     """JSON goes on after a comma and NumPy's print wraps near column 75, where Octave would start a new row."""
+    width = len("[" + lines[0])
+    aligned = all(len(line) == width for line in lines[1:-1]) and len(lines[-1]) <= width and lines[-1][0] == " "
     return all(line.rstrip().endswith(",") for line in lines[:-1]) or (
-        all(len(line) in _WRAPPED_WIDTH and "," not in line for line in lines[:-1])
-        and len(lines[-1].split()) < len(lines[0].split())
+        width in _WRAPPED_WIDTH and aligned and "," not in lines[0]
     )
 
 
 def _grid(text: str, name: str, decimal: str | None) -> Matrix:
-    text = text.rstrip().removesuffix(";")
-    if re.search(r"\d,? +[-+.\d][^;\n]*;", text) and "\t" not in text:
+    text = text.rstrip(" \n").removesuffix(";")
+    first_row, semicolon, _ = text.partition(";")
+    if semicolon and "\t" not in text and re.search(r"\d,? +(?!\d{3}\b)[-+.\d]", first_row):
         return _literal(f"[{text}]", name)
     lines = [line for line in text.split("\n") if line.strip()]
     if decimal is None and lines and all(re.fullmatch(r"\s*[+-]?\d+(,\d+)?\s*", line) for line in lines):

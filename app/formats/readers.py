@@ -54,7 +54,7 @@ def _gzip(content: bytes) -> Contents:
     unpacked = inflate(content)
     if unpacked.startswith((b"\x1f\x8b", b"PK")):
         raise InputError("This file is packed twice; unpack it first", "file")
-    return read_contents(unpacked, "")
+    return read_contents(bytes(unpacked), "")
 
 
 def _onnx(content: bytes) -> Contents:

@@ -16,7 +16,7 @@ from .contents import Array
 from .data import Data, DataOptions, numbered_inputs
 from .examples import whole_if_possible
 from .heading import MISSING, Heading, Row, is_comment, read_heading
-from .numerals import MARKS, Cell, to_number
+from .numerals import MARKS, Cell, is_number, to_number
 from .questions import check_choice
 
 # Row numbers, inputs, and the cells of each other column.
@@ -69,6 +69,7 @@ def data_from(table: Table, options: DataOptions) -> Data:
         notes.append(f"Skipped {count(len(comments), 'comment')}, the first in row {comments[0]}.")
 
     targets = [_target(cells, numbers, heading.names[c], decimal, len(labels) == 1) for c, cells in labels.items()]
+    notes += [note for target in targets for note in _lookalike_labels(target)]
     names = [name for column, name in enumerate(heading.names) if column not in heading.empty | heading.index]
     inputs = tuple(heading.names[column] for column in columns.inputs)
     return Data(
@@ -136,15 +137,25 @@ def _target(cells: list[Cell], numbers: list[int], name: str, decimal: str, may_
     if not words:
         return whole_if_possible(np.array([values[cell] for cell in cells], dtype=np.float64))
     # A stray word among numbers is a slip, not a class.
-    are_labels = may_be_text and 4 * sum(values[cell] is None for cell in cells) > len(cells)
+    texts = {cell for cell in words if not is_number(cell)}
+    are_labels = may_be_text and 4 * sum(cell in texts for cell in cells) > len(cells)
     for cell in words:
         if not are_labels or str(cell).lower() in MISSING - {"-"} or _SUMMARY.fullmatch(str(cell)):
             raise _bad_cell(numbers[cells.index(cell)], name, cell, "a label" if are_labels else "a number")
     return np.array([cell if isinstance(cell, str) else f"{cell:.15g}" for cell in cells], dtype=object)
 
 
+def _lookalike_labels(y: Array) -> list[str]:
+    first_spelling: dict[str, str] = {}
+    for label in dict.fromkeys(y) if y.dtype == object else ():
+        if (other := first_spelling.setdefault(label.casefold().rstrip("."), label)) != label:
+            return [f"The labels {quote(other)} and {quote(label)} count as different classes."]
+    return []
+
+
 def _bad_cell(row: int, column: str, cell: Cell, expected: str) -> InputError:
     where = column if re.fullmatch(r"column \d+", column) else f"column {quote(column)}"
-    return InputError(
-        f"Row {row}, {where} {f'has {quote(cell)}' if cell != '' else 'is empty'}; expected {expected}", "file"
-    )
+    found = f"has {quote(cell)}" if cell != "" else "is empty"
+    if expected.startswith("a number") and is_number(cell):
+        expected = "the same decimal mark as in the rest of the table"
+    return InputError(f"Row {row}, {where} {found}; expected {expected}", "file")

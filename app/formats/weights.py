@@ -36,8 +36,8 @@ class NetworkOptions:
 
 
 def as_variables(network: Network) -> dict[str, Any]:
-    """What a saved file holds: Theta1, Theta2, … and the other fields as JSON."""
-    return {**{f"Theta{layer}": matrix for layer, matrix in enumerate(network.theta, 1)}, METADATA: metadata(network)}
+    """What a saved file holds. The activations come first, so that a file cut between two matrices is noticed."""
+    return {METADATA: metadata(network), **{f"Theta{layer}": matrix for layer, matrix in enumerate(network.theta, 1)}}
 
 
 def metadata(network: Network) -> str:

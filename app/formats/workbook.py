@@ -13,12 +13,12 @@ from ..core.errors import InputError
 from .contents import Contents, open_zip, reading
 from .data import DataOptions
 from .heading import Row
-from .numerals import Cell, decimal_mark
+from .numerals import Cell, decimal_mark, is_number
 from .questions import OpenQuestion, check_choice
 from .tables import Table
 
 # The place of each cell or row that is not an empty tag.
-_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]*(?<!/)>""")
+_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]{0,1000}(?<!/)>""")
 _DECLARED_STRINGS = re.compile(rb"""uniqueCount\s*=\s*["'](\d+)""")
 _BLOCK_ROWS = 200
 _CELL_BYTES = 32
@@ -43,11 +43,13 @@ class Workbook:
             check_choice("sheet", options.sheet, book.sheet_names)
             sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
             names = [options.sheet] if options.sheet else book.sheet_names
-            names = [name for name in names if len(names) == 1 or sheet(name).height > 1]
+            names = [
+                name for name in names if len(names) == 1 or _has_numbers(sheet(name).to_python(nrows=_BLOCK_ROWS))
+            ]
             if len(names) > 1:
                 raise OpenQuestion("sheet", "The workbook has several sheets. Which holds the examples?", names)
             if not names:
-                raise InputError("No sheet of the workbook holds a table", "file")
+                raise InputError("No sheet of the workbook holds numbers", "file")
             return _Sheet(list(sheet(names[0]).to_python(skip_empty_area=False)))
 
 
@@ -77,6 +79,10 @@ class _Sheet:
 
     def parse_plain(self, width: int, aside: list[int], decimal: str) -> None:
         return None
+
+
+def _has_numbers(rows: list[list[Any]]) -> bool:
+    return any(is_number(str(cell)) for row in rows for cell in row)
 
 
 def _check_extent(xml: bytes) -> None:
