@@ -66,7 +66,8 @@ def _onnx(content: bytes) -> Contents:
 def _text(content: bytes) -> Contents:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)  # Valid Unicode wins.
     text = "\0" if decoded is None else str(decoded)
     if "\0" in text:
         kinds = "JSON, .mat (v5 to v7), .npz, .npy, safetensors, ONNX, .xlsx and text such as CSV"

@@ -136,6 +136,10 @@ def test_what_is_open_is_asked(content, option, answer, x):
     assert read_data(content, **{option: answer}).x.tolist() == x
 
 
+def test_utf_8_is_never_taken_for_a_windows_code_page():
+    assert read_data(("ñ€,y\n" + "1.5,0\n" * 50).encode()).inputs == ("ñ€",)
+
+
 def test_notes_say_what_was_skipped():
     data = read_data("Results\n,a,y\n0,1.5,cat\n# redo\n1,2.5,Cat")
     assert data.columns == ("a", "y")
