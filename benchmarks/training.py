@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import ThreadpoolController
 
 from thetalab import Network
 from thetalab.core.random import random_theta
@@ -24,6 +25,7 @@ from thetalab.datasets import DIGITS_TRAINING_ROWS, dataset
 
 Row = dict[str, Any]
 FIRST_SEED = 1_000  # The trainer's defaults were chosen on seeds below this one.
+THREAD_POOLS = ThreadpoolController()
 GRADIENT_CASES = [
     ((2, 8, 8, 1), 500),
     ((2, 8, 8, 1), 50_000),
@@ -126,7 +128,8 @@ def _sklearn_fit(
     hidden: Sequence[int], activation: str, x: np.ndarray, y: np.ndarray, lam: float, seed: int, iterations: int
 ) -> MLPClassifier:
     model = MLPClassifier(hidden, activation, solver="lbfgs", alpha=lam, random_state=seed, max_iter=iterations)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # One thread is its best setting at these sizes: NumPy's and SciPy's BLAS threads otherwise fight over the cores.
+    with THREAD_POOLS.limit(limits=1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return model.fit(x, y)
 
 

@@ -24,7 +24,9 @@ _SATURATING_GAIN = 2.5
 # The penalty's curvature λ/m counts this much beside an input's variance.
 _DAMPING = 20
 # A run has converged once _PATIENCE iterations lower J by less than this share.
-_PATIENCE, _LEAST_GAIN = 20, 1e-2
+_PATIENCE, _LEAST_GAIN = 20, 1e-4
+# Polishing takes long past this many weights, so a run that fits its examples settles for this share.
+_MANY_WEIGHTS, _LEAST_GAIN_ONCE_FIT = 100, 1e-2
 # L-BFGS remembers more steps on small networks, where that costs little.
 _SMALL_NETWORK, _LONG_MEMORY, _SHORT_MEMORY = 1_000, 30, 10
 # Below this many multiplications per pass, waking BLAS threads costs more than they save.
@@ -148,7 +150,7 @@ class Solver:
             if done >= self.iterations or time.monotonic() >= self.deadline:
                 stopped = "iterations" if done >= self.iterations else "time"
                 raise StopIteration
-            if self._has_hidden_layer and len(history) > _PATIENCE and history[-_PATIENCE] < cost * (1 + _LEAST_GAIN):
+            if self._has_settled(history, scaling, point):
                 raise StopIteration
 
         memory = _LONG_MEMORY if len(start) <= _SMALL_NETWORK else _SHORT_MEMORY
@@ -162,6 +164,14 @@ class Solver:
     def _has_hidden_layer(self) -> bool:
         """Without one J is convex: every start leads to the one minimum, and is followed all the way."""
         return len(self.network.theta) > 1
+
+    def _has_settled(self, history: list[float], scaling: _Scaling, point: Matrix) -> bool:
+        if not self._has_hidden_layer or len(history) <= _PATIENCE or len(history) % 5:
+            return False
+        gain = history[-1 - _PATIENCE] - history[-1]
+        if len(point) > _MANY_WEIGHTS and gain < _LEAST_GAIN_ONCE_FIT * history[-1]:
+            return gain < _LEAST_GAIN * history[-1] or not self._is_stuck(scaling.theta(point))
+        return gain < _LEAST_GAIN * history[-1]
 
     def _is_stuck(self, theta: Sequence[Matrix]) -> bool:
         """Whether these weights miss some examples, so that another start might do better."""
