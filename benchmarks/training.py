@@ -100,7 +100,7 @@ def digits_rows(seeds: Sequence[int] = range(FIRST_SEED, FIRST_SEED + 5)) -> lis
         return seconds, model.score(test_x, test_y)
 
     def quickest(fit: Callable[..., tuple[float, float]], seed: int) -> tuple[float, float]:
-        enough = next((n for n in range(6, 200, 2) if fit(seed, iterations=n)[1] >= 0.96), 200)
+        enough = next((n for n in range(4, 200) if fit(seed, iterations=n)[1] >= 0.96), 200)
         return min(fit(seed, iterations=enough) for _ in range(3))
 
     default = zip(*((ours(seed), theirs(seed)) for seed in seeds), strict=True)

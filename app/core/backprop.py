@@ -80,7 +80,8 @@ def data_term(theta: Sequence[Matrix], activations: Sequence[Activation], x: Mat
 def output_delta(output: Activation, h: Matrix, y: Matrix) -> Matrix:
     """δ⁽ᴸ⁾. The cross-entropies cancel their output's g′, which leaves h − y."""
     if output == "softmax":
-        return np.subtract(h * y.sum(axis=1, keepdims=True), y)
+        delta: Matrix = h * y.sum(axis=1, keepdims=True) - y
+        return delta
     return h - y if output in ("sigmoid", "linear") else (h - y) * SLOPES[output](h)
 
 

@@ -161,7 +161,7 @@ def _require_fit(layer: int, before: Matrix, matrix: Matrix) -> None:
 def _checked_activations(names: Sequence[str] | None, sizes: tuple[int, ...]) -> tuple[Activation, ...]:
     needed = len(sizes) - 1
     if names is None:
-        return ("sigmoid",) * needed
+        return tuple("sigmoid" for _ in range(needed))
     if not isinstance(names, list | tuple) or len(names) != needed:
         raise InputError(f"activations needs {count(needed, 'name')}, one per matrix, not {quote(names)}", "network")
     for name in names:

@@ -64,7 +64,8 @@ class Calculator:
         examples, outputs = self._y.shape
         data = data / {"": examples, "none": 1, "outputs": examples * outputs}[recipe.mean]
         penalty = penalty * (self._lam * recipe.penalty_factor / (examples if recipe.penalty_mean else 1))
-        return np.add(-data if recipe.sign else data, -penalty if recipe.sign == "all" else penalty)
+        total: Matrix = (-data if recipe.sign else data) + (-penalty if recipe.sign == "all" else penalty)
+        return total
 
     def _penalized(self, recipe: Recipe, theta: list[Matrix]) -> Matrix:
         return unroll(theta) if recipe.penalize_bias else np.where(self._is_bias, 0, unroll(theta))

@@ -42,11 +42,11 @@ class _Scaling:
     """The search runs on the weights of a network with standardized inputs and, for a linear output, targets.
 
     That is only a change of variables: J is always computed from the real weights and the raw x.
+    `sources` has the mean and spread of what a matrix reads, by its index in theta: x, or sigmoid units.
     """
 
     like: Sequence[Matrix]
-    x_mean: Matrix
-    x_spread: Matrix
+    sources: dict[int, tuple[Matrix, Matrix]]
     y_mean: Matrix | None
     y_spread: float
 
@@ -56,14 +56,20 @@ class _Scaling:
         mean, spread = x.mean(axis=0), np.sqrt(x.var(axis=0) + _DAMPING * lam / len(x))
         constant = spread <= 1e-12 * np.abs(mean)
         spread[constant] = np.maximum(np.abs(mean[constant]), 1)
+        sources = {0: (mean, spread)}
+        for index, name in enumerate(network.activations[:-1], 1):
+            if name == "sigmoid":
+                half = np.full(network.sizes[index], 0.5)
+                sources[index] = half, half
         if network.activations[-1] != "linear":
-            return cls(network.theta, mean, spread, None, 1.0)
-        return cls(network.theta, mean, spread, y.mean(axis=0), math.sqrt(y.var(axis=0).mean()) or 1.0)
+            return cls(network.theta, sources, None, 1.0)
+        return cls(network.theta, sources, y.mean(axis=0), math.sqrt(y.var(axis=0).mean()) or 1.0)
 
     def theta(self, point: Matrix) -> list[Matrix]:
         theta = roll(point.copy(), self.like, BY_ROW)
-        theta[0][:, 1:] /= self.x_spread
-        theta[0][:, 0] -= theta[0][:, 1:] @ self.x_mean
+        for index, (mean, spread) in self.sources.items():
+            theta[index][:, 1:] /= spread
+            theta[index][:, 0] -= theta[index][:, 1:] @ mean
         if self.y_mean is not None:
             theta[-1] *= self.y_spread
             theta[-1][:, 0] += self.y_mean
@@ -74,14 +80,16 @@ class _Scaling:
         if self.y_mean is not None:
             theta[-1][:, 0] -= self.y_mean
             theta[-1] /= self.y_spread
-        theta[0][:, 0] += theta[0][:, 1:] @ self.x_mean
-        theta[0][:, 1:] *= self.x_spread
+        for index, (mean, spread) in self.sources.items():
+            theta[index][:, 0] += theta[index][:, 1:] @ mean
+            theta[index][:, 1:] *= spread
         return unroll(theta, BY_ROW)
 
     def slope(self, gradient: list[Matrix]) -> Matrix:
         """The gradient at a point, from the real one, which is overwritten."""
-        gradient[0][:, 1:] -= gradient[0][:, :1] * self.x_mean
-        gradient[0][:, 1:] /= self.x_spread
+        for index, (mean, spread) in self.sources.items():
+            gradient[index][:, 1:] -= gradient[index][:, :1] * mean
+            gradient[index][:, 1:] /= spread
         if self.y_mean is not None:
             gradient[-1] *= self.y_spread
         return unroll(gradient, BY_ROW)
