@@ -1,14 +1,26 @@
 """The `thetalab` command."""
 
-import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from ..core.errors import InputError
+from .arguments import parse
+from .printing import one_line
 
 
-def main() -> int:
-    import uvicorn
-
-    parser = argparse.ArgumentParser()
-    parser.add_argument("command", nargs="?")
-    parser.add_argument("--port", type=int, default=8000)
-    parser.add_argument("--no-browser", action="store_true")
-    uvicorn.run("thetalab.web.application:create_app", factory=True, port=parser.parse_args().port, log_level="warning")
+def main(argv: Sequence[str] | None = None) -> int:
+    options = parse(sys.argv[1:] if argv is None else argv)
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"thetalab: {one_line(str(error))}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would complain when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
     return 0

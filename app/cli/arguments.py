@@ -1,0 +1,165 @@
+"""The commands, their options and their help."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from typing import NoReturn, get_args
+
+from ..core.presets import PRESETS
+from ..core.training import ITERATIONS, SECONDS, Method
+from ..formats import FORMATS
+from . import commands
+from .files import DATA_OPTIONS, NETWORK_OPTIONS
+from .serve import serve
+from .train import train
+
+_EXAMPLES = """examples:
+  thetalab                               open the page
+  thetalab weights.mat                   open the page with your weights
+  thetalab truth-table xnor
+  thetalab cost weights.mat data.csv --lambda 1
+  thetalab train data.csv --sizes 2,8,1 -o network.json
+  thetalab draw network.json -o network.svg
+
+`thetalab COMMAND --help` lists a command's options."""
+_NETWORK_HELP = f"a file (.json, .mat, .npz, .safetensors, .onnx, text) or one of {', '.join(PRESETS)}"
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"thetalab: {message} (see {self.prog} --help)\n")
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    parser = _Parser(
+        prog="thetalab",
+        description="See, edit and check small neural networks in the notation of Andrew Ng's course.",
+        epilog=_EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="store_const", dest="run", const=commands.version, help="print the version")
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, (run, add_options) in _COMMANDS.items():
+        command = choices.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False)
+        command.set_defaults(run=run)
+        add_options(command)
+    known = bool(argv) and argv[0] in (*_COMMANDS, "-h", "--help", "--version")
+    return parser.parse_args(argv if known else ["serve", *argv])
+
+
+def _serve(parser: ArgumentParser) -> None:
+    parser.add_argument("network", metavar="NETWORK", nargs="?", help=_NETWORK_HELP)
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: %(default)s)")
+    parser.add_argument("--port", type=_whole(0, 65535), default=8000, help="0 for any free one (default: %(default)s)")
+    parser.add_argument("--workers", type=_whole(1, 256), default=1, metavar="N", help="processes (default: 1)")
+    parser.add_argument("--root-path", type=_prefix, default="", metavar="PATH", help="the prefix that a proxy strips")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    _add_reading_options(parser, NETWORK_OPTIONS)
+
+
+def _forward(parser: ArgumentParser) -> None:
+    _add_inputs(parser, data=True)
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print the reply of /api/forward")
+    output.add_argument("--csv", action="store_true", help="print the inputs and results as CSV")
+
+
+def _cost(parser: ArgumentParser) -> None:
+    _add_inputs(parser, data=True)
+    _add_lambda(parser)
+    parser.add_argument("--json", action="store_true", help="print the reply of /api/cost")
+
+
+def _truth_table(parser: ArgumentParser) -> None:
+    _add_inputs(parser)
+    parser.add_argument("--json", action="store_true", help="print the reply of /api/truth-table")
+
+
+def _train(parser: ArgumentParser) -> None:
+    _add_data(parser)
+    start = parser.add_mutually_exclusive_group(required=True)
+    start.add_argument("--sizes", dest="layers", type=_list_of(int), metavar="2,8,1", help="units per layer")
+    start.add_argument("--from", dest="network", metavar="NETWORK", help="go on from this network's weights")
+    _add_output(parser, [*FORMATS])
+    parser.add_argument("--activations", help="one per matrix, like relu,softmax (default: all sigmoid)")
+    _add_lambda(parser)
+    parser.add_argument("--seed", type=int, default=0, help="fixes the random weights (default: %(default)s)")
+    parser.add_argument("--iterations", type=int, default=ITERATIONS, help="at most (default: %(default)s)")
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="at most (default: %(default)g)")
+    parser.add_argument("--method", choices=get_args(Method), default="lbfgs", help="(default: %(default)s)")
+    parser.add_argument("--learning-rate", type=float, metavar="ALPHA", help="for gd and adam")
+    parser.add_argument("--batch-size", type=int, metavar="N", help="for gd and adam (default: all examples)")
+    parser.add_argument("--json", action="store_true", help="print the reply of /api/train")
+    _add_reading_options(parser, {**DATA_OPTIONS, **{name: NETWORK_OPTIONS[name] for name in ("layout", "order")}})
+
+
+def _draw(parser: ArgumentParser) -> None:
+    _add_inputs(parser)
+    _add_output(parser, ["svg", "tikz"])
+    parser.add_argument("--x", type=_list_of(float), metavar="0,1", help="show this example's activations (--x=-1,2)")
+    parser.add_argument("--labels", choices=["weights", "symbols", "none"], default="weights", help="on the edges")
+
+
+def _convert(parser: ArgumentParser) -> None:
+    _add_inputs(parser)
+    _add_output(parser, [*FORMATS])
+
+
+_COMMANDS: dict[str, tuple[Callable[[Namespace], None], Callable[[ArgumentParser], None]]] = {
+    "serve": (serve, _serve),
+    "forward": (commands.forward, _forward),
+    "cost": (commands.cost, _cost),
+    "truth-table": (commands.truth_table, _truth_table),
+    "train": (train, _train),
+    "draw": (commands.draw, _draw),
+    "convert": (commands.convert, _convert),
+}
+
+
+def _add_inputs(parser: ArgumentParser, data: bool = False) -> None:
+    parser.add_argument("network", metavar="NETWORK", help=_NETWORK_HELP)
+    if data:
+        _add_data(parser)
+    _add_reading_options(parser, NETWORK_OPTIONS | DATA_OPTIONS if data else NETWORK_OPTIONS)
+
+
+def _add_data(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a file of examples (.csv, .tsv, .txt, .xlsx, .mat, .npz)")
+
+
+def _add_reading_options(parser: ArgumentParser, options: dict[str, str]) -> None:
+    group = parser.add_argument_group("where a file leaves something open")
+    for name, explanation in options.items():
+        group.add_argument(f"--{name}", help=explanation)
+
+
+def _add_output(parser: ArgumentParser, formats: list[str]) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="the file to write")
+    parser.add_argument("--format", choices=formats, help="(default: by the suffix of FILE)")
+
+
+def _add_lambda(parser: ArgumentParser) -> None:
+    parser.add_argument("--lambda", dest="lam", type=float, default=0.0, metavar="L", help="λ (default: 0)")
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def whole(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(f"needs a whole number from {least} to {most}, not {text!r}")
+        return int(text)
+
+    return whole
+
+
+def _list_of(number: Callable[[str], float]) -> Callable[[str], list[float]]:
+    def numbers(text: str) -> list[float]:
+        try:
+            return [number(part) for part in text.strip("[]").replace("−", "-").split(",")]
+        except ValueError:
+            kind = "whole numbers" if number is int else "numbers"
+            raise ArgumentTypeError(f"needs {kind} joined by commas, not {text!r}") from None
+
+    return numbers
+
+
+def _prefix(text: str) -> str:
+    return f"/{text.strip('/')}".rstrip("/")

@@ -1,0 +1,105 @@
+"""The commands that evaluate, draw or convert a network. Each one's docstring is its help."""
+
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from .. import limits
+from ..core.errors import InputError
+from ..core.network import Network
+from ..core.notation import subscript
+from ..core.reports import cost_report, forward_report, truth_table_report
+from ..formats import format_of, results_csv, write_network
+from .files import data_of, network_of, output_of, write
+from .printing import accuracy_fact, print_facts, print_json, print_table
+
+if TYPE_CHECKING:
+    from ..figures.export import FigureFormat
+
+_FIGURE_SUFFIXES: dict[str, "FigureFormat"] = {".svg": "svg", ".tex": "tikz", ".tikz": "tikz"}
+
+
+def forward(options: Namespace) -> None:
+    """print h and the prediction for each example"""
+    network = network_of(options)
+    data = data_of(options, network, needs_target=False)
+    x = data.x_for(network)
+    if options.csv:
+        print(results_csv(network, x, data.y), end="")
+        return
+    report = forward_report(network, x)
+    if options.json:
+        print_json(report)
+        return
+    heading = ["example", *_numbered("h", network.sizes[-1])]
+    rows = [[number, *h] for number, h in enumerate(report["h"], 1)]
+    if network.is_classifier:
+        heading.append("prediction" if network.classes or network.sizes[-1] == 1 else "prediction (from 0)")
+        rows = [[*row, label] for row, label in zip(rows, report["prediction"], strict=True)]
+    print_table(heading, rows)
+
+
+def cost(options: Namespace) -> None:
+    """print the cost J, its two terms and the accuracy"""
+    network = network_of(options)
+    data = data_of(options, network, needs_target=True)
+    assert data.y is not None
+    report = cost_report(network, data.x_for(network), data.y, options.lam)
+    if options.json:
+        print_json(report)
+        return
+    facts = {
+        "J": report["cost"],
+        "data term": report["data_term"],
+        f"penalty (λ = {options.lam:g})": report["regularization_term"],
+        "examples": len(data.x),
+        **accuracy_fact(network, report["accuracy"]),
+    }
+    if network.is_classifier:
+        facts["classes"] = ", ".join(map(str, report["classes"]))
+    print_facts(facts)
+
+
+def truth_table(options: Namespace) -> None:
+    """print h for every row of 0s and 1s, and each unit's gate"""
+    network = network_of(options)
+    limits.check_truth_table(network.sizes)
+    report = truth_table_report(network)
+    if options.json:
+        print_json(report)
+        return
+    heading = [*_input_names(network), *_numbered("h", network.sizes[-1]), *_numbered("output", network.sizes[-1])]
+    print_table(heading, ([*row["x"], *row["h"], *row["output"]] for row in report["rows"]))
+    print()
+    layers = enumerate(report["gates"], 2)
+    print_facts({f"layer {layer}": ", ".join(gate or "unnamed" for gate in gates) for layer, gates in layers})
+
+
+def draw(options: Namespace) -> None:
+    """draw the network as SVG (.svg) or TikZ (.tex)"""
+    from ..figures import export
+
+    path = output_of(options)
+    format = options.format or _FIGURE_SUFFIXES.get(path.suffix.lower())
+    if format is None:
+        raise InputError(f"Cannot tell a format from {path.name!r}; end it in .svg or .tex")
+    write(path, export.draw(network_of(options), format, options.x, options.labels))
+
+
+def convert(options: Namespace) -> None:
+    """save the network as .json, .mat, .npz, .onnx, NumPy code (.py) or Octave code (.m)"""
+    path = output_of(options)
+    write(path, write_network(network_of(options), options.format or format_of(path.name)))
+
+
+def version(options: Namespace) -> None:
+    from importlib import metadata
+
+    print(f"thetalab {metadata.version('thetalab')}")
+
+
+def _input_names(network: Network) -> list[str]:
+    return [*(network.inputs or _numbered("x", network.sizes[0]))]
+
+
+def _numbered(symbol: str, size: int) -> list[str]:
+    return [symbol + subscript(number) for number in range(1, size + 1)] if size > 1 else [symbol]

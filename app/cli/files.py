@@ -1,0 +1,105 @@
+"""Reads the files that a command names, and writes its output safely."""
+
+import os
+import shutil
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.network import Network
+from ..core.presets import PRESETS
+from ..formats import Data, OpenQuestion
+from ..formats.paths import load, load_data
+from ..formats.questions import as_list
+
+_DECIMAL = "the decimal mark: point or comma"
+NETWORK_OPTIONS = {
+    "activations": "one per matrix, like relu,softmax",
+    "layout": "out-in (one row per unit) or in-out (one column per unit)",
+    "order": "the layers' names, from the input on",
+    "sizes": "units per layer of an unrolled vector, like 400,25,10",
+    "decimal": _DECIMAL,
+}
+DATA_OPTIONS = {
+    "target": "the target column's name or number, or none (default: the last)",
+    "ignore": "columns to leave out",
+    "header": "whether the first row names the columns: yes or no",
+    "sheet": "the workbook's sheet",
+    "variables": "the names of X and y in a .mat or .npz file",
+    "decimal": _DECIMAL,
+}
+
+
+def network_of(options: Namespace) -> Network:
+    name = options.network
+    if name in PRESETS:
+        network = PRESETS[name].network
+        return network.replace(activations=as_list(options.activations)) if options.activations else network
+    with _about(name):
+        if name.isidentifier() and not Path(name).exists():
+            raise InputError(f"No such file, command or built-in network ({', '.join(PRESETS)})")
+        return load(name, **_given(options, NETWORK_OPTIONS))
+
+
+def data_of(options: Namespace, network: Network, needs_target: bool) -> Data:
+    with _about(options.data):
+        data = load_data(options.data, n_inputs=network.sizes[0], **_given(options, DATA_OPTIONS))
+        if needs_target and data.y is None:
+            raise InputError(f"Found the inputs but no target y; the network takes {network.sizes[0]}, then comes y")
+    for note in data.notes:
+        print(f"{options.data}: {note}", file=sys.stderr)
+    return data
+
+
+def output_of(options: Namespace) -> Path:
+    """Where to write. Checked before the work is done, so that none is wasted."""
+    with _about(options.output):
+        path = Path(options.output).expanduser()
+        sources = [vars(options).get("data"), None if options.network in PRESETS else options.network]
+        for source in (Path(source).expanduser() for source in sources if source):
+            if path.exists() and source.exists() and path.samefile(source):
+                raise InputError("This is an input of the command; choose another file to write")
+        if path.is_dir():
+            raise InputError("This is a folder; name a file in it")
+        if not path.parent.is_dir():
+            raise InputError("Its folder does not exist")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError("Permission denied")
+    return path
+
+
+def write(path: Path, content: bytes) -> None:
+    """Write all of `content`, or leave `path` as it was."""
+    with _about(str(path)):
+        if path.exists() and not path.is_file():  # A pipe, or a device such as /dev/stdout.
+            path.write_bytes(content)
+            return
+        path = path.resolve()
+        draft = path.with_name(f".thetalab-{os.urandom(8).hex()}")
+        try:
+            draft.write_bytes(content)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _given(options: Namespace, names: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in vars(options).items() if name in names and value is not None}
+
+
+@contextmanager
+def _about(file: str) -> Iterator[None]:
+    """Say which file an error concerns, and call an option by its flag."""
+    try:
+        yield
+    except OpenQuestion as question:
+        raise InputError(f"{file}: {question.asking_for(f'--{question.option}')}") from None
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{file}: {error.strerror}") from None

@@ -1,0 +1,119 @@
+"""`thetalab serve`. The command's docstring is its help."""
+
+import errno
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..core.errors import InputError
+from ..core.presets import PRESETS
+from .files import network_of
+
+_THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_LONGEST_PRINTED_ADDRESS = 2_000
+# Firefox opens no longer one.
+_LONGEST_ADDRESS = 1_000_000
+
+
+def serve(options: Namespace) -> None:
+    """run the server and open the page (the default)"""
+    import uvicorn
+
+    page = _first_page(options)
+    port = _claim_port(options.host, options.port)
+    host = _LOOPBACK_FOR.get(options.host, options.host)
+    origin = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    if options.workers > 1:
+        _share_cores(options.workers)
+    # uvicorn raises the signal again after shutting down, which by default would skip our clean-up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with _shortened(origin + page) as address:
+        threading.Thread(target=_announce, args=(options, host, port, address), daemon=True).start()
+        uvicorn.run(
+            "thetalab.web.application:create_app",
+            factory=True,
+            host=options.host,
+            port=port,
+            workers=options.workers,
+            root_path=options.root_path,
+            log_level="warning",
+            access_log=False,
+            # A training run would otherwise hold up Ctrl+C.
+            timeout_graceful_shutdown=3,
+        )
+
+
+def _first_page(options: Namespace) -> str:
+    if options.network is None:
+        return "/"
+    if options.network in PRESETS and options.activations is None:
+        return f"/?network={options.network}"
+    network = network_of(options)
+
+    from ..web.page.links import address_of
+
+    page = address_of(network)
+    if len(page) > _LONGEST_ADDRESS:
+        raise InputError(f"{options.network} is too large for a link. Run thetalab alone and drop the file on the page")
+    return page
+
+
+@contextmanager
+def _shortened(address: str) -> Iterator[str]:
+    """The address, or a private file that leads to it where it would flood the terminal or not fit a command line."""
+    from tempfile import TemporaryDirectory
+
+    if len(address) <= _LONGEST_PRINTED_ADDRESS:
+        yield address
+        return
+    with TemporaryDirectory(prefix="thetalab-") as folder:
+        file = Path(folder, "open.html")
+        file.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">', encoding="utf-8")
+        yield file.as_uri()
+
+
+def _claim_port(host: str, port: int) -> int:
+    """The port to serve on, known to be free; the system chooses one for 0."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except (OSError, TypeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port; 0 takes any free one") from None
+        raise InputError(f"Cannot serve on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
+
+
+def _share_cores(workers: int) -> None:
+    """Each worker's BLAS would start a thread for every core, and together they would fight over them."""
+    if not any(variable in os.environ for variable in _THREAD_VARIABLES):
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(max(1, cores // workers))))
+
+
+def _announce(options: Namespace, host: str, port: int, address: str) -> None:
+    import webbrowser
+
+    while not _is_listening(host, port):
+        time.sleep(0.05)
+    # Under a prefix the page's links work only through the proxy, whose address we do not know.
+    proxy = f", for a proxy that serves it under {options.root_path}" if options.root_path else ""
+    print(f"Theta Lab is at {address} (Ctrl+C stops it){proxy}", flush=True)
+    if not (options.no_browser or proxy):
+        webbrowser.open(address)
+
+
+def _is_listening(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), timeout=1).close()
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,59 @@
+"""`thetalab train`. The command's docstring is its help."""
+
+import sys
+from argparse import Namespace
+
+from .. import limits
+from ..core import training
+from ..core.network import Network
+from ..core.progress import Progress
+from ..core.reports import train_report
+from ..formats import format_of, write_network
+from ..formats.questions import as_list
+from .files import data_of, network_of, output_of, write
+from .printing import accuracy_fact, print_facts, print_json
+
+_SETTINGS = ("lam", "seed", "iterations", "seconds", "method", "learning_rate", "batch_size")
+
+
+def train(options: Namespace) -> None:
+    """train a network on a file of examples, and save it"""
+    path = output_of(options)
+    format = options.format or format_of(path.name)
+    result = _run(options)
+    write(path, write_network(result.network, format))
+    if options.json:
+        print_json(train_report(result))
+        return
+    accuracy = accuracy_fact(result.network, result.accuracy)
+    print_facts({"J": result.cost, **accuracy, "iterations": result.iterations, "stopped": result.explanation})
+    for warning in result.warnings:
+        print(warning, file=sys.stderr)
+
+
+def _run(options: Namespace) -> training.Training:
+    from tqdm import tqdm
+
+    network = _start(options)
+    data = data_of(options, network, needs_target=True)
+    assert data.y is not None
+    x = data.x_for(network)
+    if data.named and not network.inputs and len(data.inputs) == network.sizes[0]:
+        network = network.replace(inputs=data.inputs)
+
+    # disable=None shows the bar on a terminal only.
+    with tqdm(total=options.iterations, leave=False, disable=None) as bar:
+
+        def show(progress: Progress) -> None:
+            bar.set_postfix_str(f"J = {progress.cost:.6g}", refresh=False)
+            bar.update(progress.iteration - bar.n)
+
+        settings = {name: getattr(options, name) for name in _SETTINGS}
+        return training.train(network, x, data.y, fresh=options.network is None, on_progress=show, **settings)
+
+
+def _start(options: Namespace) -> Network:
+    if options.network is not None:
+        return network_of(options)
+    limits.check_size(options.layers)
+    return training.blank_network(options.layers, options.activations and as_list(options.activations))

@@ -1,0 +1,75 @@
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+
+import thetalab
+from thetalab.cli import main, serve
+from thetalab.web.page.links import address_of
+
+
+@contextmanager
+def served(*arguments):
+    """The address that the command prints, and its further output. Its "browser" prints what it is asked to open."""
+    command = [sys.executable, "-m", "thetalab", *map(str, arguments), "--port", "0"]
+    environment = {**os.environ, "BROWSER": "echo opened %s"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, env=environment, text=True, **pipes) as process:
+        try:
+            line = process.stdout.readline()
+            assert line.startswith("Theta Lab is at ")
+            yield line.split()[4], process.stdout
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert process.stdout.read() == ""
+    assert process.returncode == 0
+
+
+def test_the_browser_opens_once_the_server_is_up():
+    with served("nand") as (address, output):
+        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?network=nand", address)
+        assert output.readline() == f"opened {address}\n"
+        assert httpx.get(httpx.URL(address).join("/healthz"), trust_env=False).status_code == 200
+
+
+def test_workers_behind_a_prefix():
+    with served("serve", "--workers", 2, "--root-path", "lab/") as (address, _):
+        assert "/lab/openapi.json" in httpx.get(f"{address}docs", trust_env=False).text
+
+
+def test_a_file_opens_as_a_link(tmp_path):
+    network = thetalab.Network([[[1, 2, 3]]])
+    thetalab.save(network, tmp_path / "unit.json")
+    with served(tmp_path / "unit.json", "--no-browser") as (address, _):
+        assert address.endswith(address_of(network))
+
+
+def test_a_long_link_goes_through_a_file_that_is_then_removed(tmp_path):
+    network = thetalab.Network([np.random.default_rng(0).normal(size=(25, 401))])
+    thetalab.save(network, tmp_path / "wide.npz")
+    with served(tmp_path / "wide.npz", "--no-browser") as (address, _):
+        redirect = Path(httpx.URL(address).path)
+        assert address_of(network) in redirect.read_text()
+    assert not redirect.exists()
+
+
+def test_a_port_in_use(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert main(["--port", str(port)]) == 1
+    assert capsys.readouterr().err.startswith(f"thetalab: Port {port} is in use. Choose another with --port")
+
+
+@pytest.mark.parametrize(("given", "threads"), [({}, "1"), ({"OMP_NUM_THREADS": "3"}, "3")])
+def test_workers_share_the_cores_unless_told_otherwise(monkeypatch, given, threads):
+    monkeypatch.setattr(os, "environ", dict(given))
+    serve._share_cores(workers=os.cpu_count())
+    assert set(os.environ.values()) == {threads}
