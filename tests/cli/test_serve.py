@@ -42,7 +42,7 @@ def test_the_browser_opens_once_the_server_is_up():
 
 def test_workers_behind_a_prefix():
     with served("serve", "--workers", 2, "--root-path", "lab/") as (address, _):
-        assert "/lab/openapi.json" in httpx.get(f"{address}docs", trust_env=False).text
+        assert httpx.get(f"{address}openapi.json", trust_env=False).json()["servers"] == [{"url": "/lab"}]
 
 
 def test_a_file_opens_as_a_link(tmp_path):

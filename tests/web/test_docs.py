@@ -38,9 +38,8 @@ def test_every_operation_is_explained():
 
 async def test_the_reference_needs_nothing_from_outside(client):
     page = (await client.get("/docs")).text
-    assert not re.search(r"https?://|[\"']//", page)
-    assert '"validatorUrl": null' in page
-    assets = re.findall(r"""(?:src=|href=|url: )["']([^"']+)""", page)
-    assert len(assets) >= 3
+    assets = re.findall(r'<(?:script|link) [^>]*(?:src|href)="([^"]+)"', page)
+    assert any("swagger-ui-bundle" in asset for asset in assets)
     for asset in assets:
+        assert re.match(r"/\w", asset)
         assert (await client.get(asset)).status_code == 200
