@@ -4,11 +4,22 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import orjson
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Matrix
 
 _HUGE = 1e300
+
+
+def clamp(values: ArrayLike, low: float = -_HUGE, high: float = _HUGE) -> Matrix:
+    """Values that can be drawn: an overflow far from the examples must not spoil the plot. NaN becomes `low`."""
+    return np.asarray(np.fmin(np.fmax(values, low), high))
+
+
+def path_through(points: Matrix) -> str:
+    """An SVG path through rows of x and y."""
+    return "M" + orjson.dumps(points.round(1).ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
 
 
 @dataclass(frozen=True)
@@ -20,7 +31,7 @@ class Axis:
     @classmethod
     def around(cls, values: ArrayLike) -> "Axis":
         """A range a little wider than the values. It moves in steps, so that it holds still during small changes."""
-        known = np.clip(np.nan_to_num(values), -_HUGE, _HUGE)
+        known = clamp(values)
         low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
         if high - low <= 1e-9 * max(abs(low), abs(high), 1e-200):
             low, high = low - max(abs(low) / 2, 1), high + max(abs(high) / 2, 1)
@@ -32,7 +43,7 @@ class Axis:
 
     def fraction(self, values: ArrayLike) -> Matrix:
         """How far along the axis each value lies, from 0 to 1."""
-        return np.asarray((np.clip(np.nan_to_num(values), self.low, self.high) - self.low) / (self.high - self.low))
+        return (clamp(values, self.low, self.high) - self.low) / (self.high - self.low)
 
 
 @dataclass(frozen=True)
@@ -45,13 +56,14 @@ class Plot:
     height: int = 180
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> list[list[float]]:
-        points = np.column_stack([self.x.fraction(x) * self.width, (1 - self.y.fraction(y)) * self.height])
-        rounded: list[list[float]] = points.round(1).tolist()
+        rounded: list[list[float]] = self._points(x, y).round(1).tolist()
         return rounded
 
     def line(self, x: ArrayLike, y: ArrayLike) -> str:
-        """An SVG path through the points."""
-        return "M" + " ".join(f"{px} {py}" for px, py in self.pixels(x, y))
+        return path_through(self._points(x, y))
+
+    def _points(self, x: ArrayLike, y: ArrayLike) -> Matrix:
+        return np.array([self.x.fraction(x) * self.width, (1 - self.y.fraction(y)) * self.height]).T
 
     @property
     def x_ticks(self) -> list[tuple[float, float]]:

@@ -9,7 +9,7 @@ from ..core.arrays import Matrix
 from ..core.forward import Trace, propagate
 from ..core.network import Network
 from . import colours
-from .axes import Axis, Plot
+from .axes import Axis, Plot, clamp
 
 _SAMPLES = 91
 _MOST_CURVES = 24
@@ -33,7 +33,7 @@ class Response(NamedTuple):
 
 def activation_curve(activation: Activation, z: Matrix, index: int) -> Curve:
     """g around the unit `index` of a layer whose sums are `z`. The others hold still, which matters to softmax."""
-    here = float(np.clip(z[index], -1e300, 1e300))
+    here = float(clamp(z[index]))
     reach = 6.0 if abs(here) <= 5.5 else float(f"{abs(here) * 1.25 + 1:.2g}")
     # Denser near 0, where every g bends.
     along = np.append(reach * np.linspace(-1, 1, _SAMPLES // 2) ** 3, here)

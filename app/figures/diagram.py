@@ -19,6 +19,8 @@ Labels = Literal["weights", "symbols", "none"]
 
 MOST_UNITS_SHOWN = 10
 _WIDEST_GAP = 340
+_BARE_MARGIN = 42
+_CAPTIONS = ("AND", "OR", "NOT", "NAND", "NOR")
 
 
 class Unit(NamedTuple):
@@ -68,7 +70,7 @@ class Style:
     labels: Labels = "weights"
     gates: bool = True
     width: int | None = None  # the room on a page; a figure without one takes what it needs
-    focus: tuple[int, int] | None = None  # the unit that is always shown, and whose labels a crowded span keeps
+    focus: tuple[int, int] | None = None  # on a page, the selected unit: a crowded span keeps its labels
     reached: int | None = None  # the layer that a step-by-step forward pass has come to
     edge_values: Sequence[Matrix] | None = None  # shown on the edges in place of Θ
     unit_values: dict[int, Matrix] | None = None  # shown in the units in place of a, by layer
@@ -76,13 +78,16 @@ class Style:
 
 @dataclass(frozen=True)
 class Diagram:
+    """`units` has a list for each layer; `edges` and `labels` have one for each Θ."""
+
     title: str
     layout: Layout
     style: Style
-    units: list[Unit]
-    edges: list[Edge]
-    labels: list[Label]
+    units: list[list[Unit]]
+    edges: list[list[Edge]]
+    labels: list[list[Label]]
     omissions: list[Omission]
+    blank: tuple[int, int]  # unused margin on the left and right, which a figure that stands alone crops
 
 
 def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagram:
@@ -93,9 +98,19 @@ def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagra
     places = _fit(tuple(map(len, shown)), names, style)
     gates = {layer: own_gates(network, layer) for layer in range(2, last + 1)} if style.gates else {}
     shape = "-".join(map(str, network.sizes))
-    diagram = Diagram(f"{network.name or 'Network'} ({shape})", places, style, [], [], [], [])
+    diagram = Diagram(
+        f"{_printable(network.name or 'Network')} ({shape})",
+        places,
+        style,
+        [],
+        [],
+        [],
+        [],
+        _blank_margins(places, names),
+    )
 
     for layer, (indices, centres) in enumerate(zip(shown, places.columns, strict=True), 1):
+        diagram.units.append([])
         values = _unit_values(trace, layer, style)
         scale = max([1.0, *map(abs, values)])
         for index, (x, y) in zip(indices, centres, strict=True):
@@ -107,9 +122,9 @@ def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagra
             text = "" if value is None else fixed(value, 2) if layer > 1 and not style.unit_values else short(value)
             fill = round(0.3 * abs(value or 0) / scale, 2)
             colour = colours.GATES.get(gate, colours.NEUTRAL)
-            caption = gate if places.has_captions and gate.isalpha() and len(gate) <= 4 else ""
+            caption = gate if places.has_captions and gate in _CAPTIONS else ""
             symbol = unit_symbol(network.sizes, layer, index)
-            diagram.units.append(
+            diagram.units[-1].append(
                 Unit(layer, index, x, y, symbol, text, fill, colour, caption, names.get((layer, index), ""))
             )
 
@@ -133,6 +148,7 @@ def _add_span(
     span, style = diagram.layout.spans[layer - 1], diagram.style
     focus_layer, focus_unit = style.focus or (0, 0)
     boldest = 4.5 if max(map(len, diagram.layout.columns)) <= 4 else 2.4
+    edges, labels = [], []
     for u, lines, places in zip(targets, span.lines, span.labels, strict=True):
         if u is None:
             continue
@@ -146,9 +162,11 @@ def _add_span(
             faint = layer + 1 != style.reached if style.reached else bool(style.focus) and not labelled
             width = round(0.6 + boldest * abs(weight) / heaviest, 1)
             colour = gate_colour or colours.sign_colour(weight)
-            diagram.edges.append(Edge(key, line, colour, width, v == 0, faint))
+            edges.append(Edge(key, line, colour, width, v == 0, faint))
             if labelled and style.labels != "none":
-                diagram.labels.append(Label(key, *place, short(weight), weight_symbol(layer, u, v), weight, colour))
+                labels.append(Label(key, *place, short(weight), weight_symbol(layer, u, v), weight, colour))
+    diagram.edges.append(edges)
+    diagram.labels.append(labels)
 
 
 def _shown_units(layer: int, size: int, last: int, focus: tuple[int, int] | None) -> list[int | None]:
@@ -173,15 +191,21 @@ def _side_names(network: Network, longest: int) -> dict[tuple[int, int], str]:
     names = {(1, unit): name for unit, name in enumerate(network.inputs or (), 1)}
     if network.classes and network.classes != (0, 1):
         names |= {(len(network.sizes), unit): str(name) for unit, name in enumerate(network.classes[-outputs:], 1)}
-    printable = {unit: "".join(c if c.isprintable() else " " for c in name) for unit, name in names.items()}
-    return {unit: name if len(name) <= longest else name[: longest - 1] + "…" for unit, name in printable.items()}
+    return {
+        unit: _printable(name if len(name) <= longest else name[: longest - 1] + "…") for unit, name in names.items()
+    }
+
+
+def _printable(text: str) -> str:
+    """XML has no way to write most control characters."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def _fit(rows: tuple[int, ...], names: dict[tuple[int, int], str], style: Style) -> Layout:
-    margin = 42 + int(max(map(_text_width, names.values()), default=0))
+    margin = _BARE_MARGIN + int(max(map(_text_width, names.values()), default=0))
     needed = comfortable_gap(rows)
     if style.width is None:
-        gap, widest = (max(190, int(needed * 1.5)), 900) if needed < 480 else (260, 260)
+        gap, widest = (max(230, int(needed * 1.5)), 900) if needed < 420 else (230, 0)
     else:
         margin = max(56, margin)
         available = min((style.width - 2 * margin) // (len(rows) - 1), _WIDEST_GAP)
@@ -192,6 +216,14 @@ def _fit(rows: tuple[int, ...], names: dict[tuple[int, int], str], style: Style)
         if gap >= widest or all(span.roomy for span in places.spans):
             return places
         gap += max(12, gap // 10)
+
+
+def _blank_margins(places: Layout, names: dict[tuple[int, int], str]) -> tuple[int, int]:
+    spare = places.columns[0][0][0] - _BARE_MARGIN
+    left, right = (
+        [_text_width(n) for (layer, _), n in names.items() if (layer == 1) == side] for side in (True, False)
+    )
+    return int(spare - max(left, default=0)), int(spare - max(right, default=0))
 
 
 def _text_width(text: str) -> float:

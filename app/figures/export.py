@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from ..core.errors import InputError
 from ..core.network import Network
 from .diagram import Labels, Style, build_diagram
+from .parts import whole_part
 from .templating import render
 
 FigureFormat = Literal["svg", "tikz"]
@@ -25,7 +26,7 @@ def draw(
         from .latex import render_latex
 
         return render_latex("figures/diagram.tex", diagram=diagram).encode()
-    return render("figures/diagram.svg", diagram=diagram, interactive=False).encode()
+    return render("figures/diagram.svg", diagram=diagram, part=whole_part).encode()
 
 
 def draw_svg(network: Network) -> str:

@@ -9,7 +9,7 @@ Point = tuple[float, float]
 
 LABEL_WIDTH = 46
 _TOP = 8
-_CAPTION = 18
+_CAPTION = 20
 _BODY_HEIGHT = 400
 _PLACES_PER_EDGE = 41
 _ATTEMPTS = 12

@@ -1,7 +1,7 @@
 """A network's values over a plane: the shading, the decision boundary and the examples."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil, isqrt
 from typing import NamedTuple, cast
 
@@ -13,14 +13,16 @@ from ..core.forward import Trace
 from ..core.labels import class_indices
 from ..core.network import Network
 from . import colours
-from .axes import Plot
+from .axes import Plot, clamp, path_through
 from .images import diverging, shaded
 
-GRID = 55
+GRID = 49
 THUMBNAIL = (GRID + 1) // 2
 MOST_DOTS = 1000
 _MOST_THUMBNAILS = 64
 _OPACITY = 0.5
+# Every second grid point, with the rim repeated so that smoothing does not bleed a tile's neighbours in.
+_TILE = np.pad(np.arange(GRID * GRID).reshape(GRID, GRID)[::2, ::2], 1, "edge").ravel()
 _CLASS_PALETTE = tuple(map(colours.class_colour, range(10)))
 
 
@@ -51,6 +53,7 @@ class Thumbnails(NamedTuple):
     left_out: int
 
 
+@lru_cache(maxsize=64)
 def grid_points(plot: Plot) -> Matrix:
     """GRID × GRID points that cover the plot, row by row from its top left."""
     x, y = np.meshgrid(np.linspace(plot.x.low, plot.x.high, GRID), np.linspace(plot.y.high, plot.y.low, GRID))
@@ -72,13 +75,14 @@ class Painter:
     @cached_property
     def span(self) -> tuple[float, float]:
         """The values that get the two ends of the scale."""
-        if self.network.is_classifier or not len(self.y) or self.y[:, 0].min() == self.y[:, 0].max():
+        targets = clamp(self.y[:, 0])
+        if self.network.is_classifier or not len(targets) or np.ptp(targets) == 0:
             return 0.0, 1.0
-        return float(self.y[:, 0].min()), float(self.y[:, 0].max())
+        return float(targets.min()), float(targets.max())
 
     def surface(self, plot: Plot, trace: Trace, examples: Matrix, point: Matrix) -> Surface:
         """`trace` is the forward pass of `grid_points(plot)`."""
-        z = np.clip(np.nan_to_num(trace.output_z.T), -1e300, 1e300).reshape(-1, GRID, GRID)
+        z = clamp(trace.output_z.T).reshape(-1, GRID, GRID)
         h = trace.h.T.reshape(-1, GRID, GRID)
         if self.by_class:
             winners = z.argmax(axis=0)
@@ -105,13 +109,12 @@ class Painter:
     def _colours(self, y: Matrix) -> list[str]:
         if self.network.is_classifier:
             return [colours.class_colour(index) for index in class_indices(y).tolist()]
-        steps = (np.clip(self._signed(y[:, 0]), -1, 1) + 1) / 2 * (len(colours.SCALE) - 1)
+        steps = (self._signed(y[:, 0]) + 1) / 2 * (len(colours.SCALE) - 1)
         return [colours.SCALE[step] for step in steps.round().astype(int).tolist()]
 
     def _signed(self, values: Matrix) -> Matrix:
         low, high = self.span
-        with np.errstate(all="ignore"):
-            return np.nan_to_num((values - low) / (high - low) * 2 - 1)
+        return (clamp(values, low, high) - low) / (high - low) * 2 - 1
 
 
 def unit_thumbnails(network: Network, trace: Trace) -> Thumbnails | None:
@@ -121,14 +124,16 @@ def unit_thumbnails(network: Network, trace: Trace) -> Thumbnails | None:
         return None
     crowded = sum(network.sizes[1:-1]) > _MOST_THUMBNAILS
     units: list[tuple[int, int]] = []
+    side = THUMBNAIL + 2
     blocks = []
     for layer in hidden:
         a = trace.a[layer].T[: _MOST_THUMBNAILS // len(hidden) if crowded else None]
-        blocks.append(_signed_activations(a.reshape(-1, GRID, GRID)[:, ::2, ::2], network.activations[layer - 2]))
+        blocks.append(
+            _signed_activations(a.take(_TILE, axis=1).reshape(-1, side, side), network.activations[layer - 2])
+        )
         units += [(layer, unit) for unit in range(1, len(a) + 1)]
-    # Each tile repeats its rim, so that smoothing does not bleed its neighbours in.
-    across, side = isqrt(len(units) - 1) + 1, THUMBNAIL + 2
-    tiles = np.pad(np.concatenate(blocks), [(0, -len(units) % across), (1, 1), (1, 1)], "edge")
+    across = isqrt(len(units) - 1) + 1
+    tiles = np.concatenate([*blocks, np.zeros((-len(units) % across, side, side))])
     atlas = tiles.reshape(-1, across, side, side).swapaxes(1, 2).reshape(-1, across * side)
     corners = [(layer, unit, i % across * side + 1, i // across * side + 1) for i, (layer, unit) in enumerate(units)]
     image = diverging(atlas, colours.LOW, colours.HIGH, 0.8)
@@ -140,7 +145,7 @@ def _signed_activations(a: Matrix, activation: str) -> Matrix:
         return 2 * a - 1
     if activation == "tanh":
         return a
-    finite = np.nan_to_num(a)
+    finite = clamp(a)
     scaled: Matrix = finite / np.maximum(np.abs(finite).max(axis=(1, 2), keepdims=True), 1e-300)
     return scaled
 
@@ -148,4 +153,4 @@ def _signed_activations(a: Matrix, activation: str) -> Matrix:
 def _zero_line(values: Matrix, plot: Plot) -> str:
     lines = cast(list[Matrix], contour_generator(z=values, line_type=LineType.Separate).lines(0))
     scale = np.array([plot.width, plot.height]) / (GRID - 1)
-    return "".join("M" + " ".join(map(str, (line * scale).round(1).ravel().tolist())) for line in lines)
+    return "".join(path_through(line * scale) for line in lines)

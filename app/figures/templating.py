@@ -1,5 +1,6 @@
 """The Jinja environment that draws figures and pages."""
 
+from functools import lru_cache
 from importlib.resources import files
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -19,6 +20,8 @@ TEMPLATES = Environment(
 TEMPLATES.filters.update(
     exact=numbers.exact, rounded=numbers.rounded, fixed=numbers.fixed, short=numbers.short, subscript=subscript
 )
+# For macros of a few hashable arguments, such as symbols and axes, that every edit prints again.
+TEMPLATES.filters["cached"] = lru_cache(maxsize=2048)
 TEMPLATES.globals.update(
     colours=colours,
     count=count,

@@ -8,7 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from .. import limits
 from .api import diagnosis, diagram, evaluation, files, learning, logic, networks
 from .headers import DefaultHeaders
-from .page import exports, routes
+from .page import exports, lesson, routes, solving
 from .page.store import MissingMatrixError
 from .reference import install_reference
 from .replies import install_error_handlers
@@ -25,7 +25,7 @@ def create_app() -> FastAPI:
     )
     app.add_middleware(DefaultHeaders)
     install_error_handlers(app)
-    for pages in (routes, exports):
+    for pages in (routes, lesson, exports, solving):
         app.include_router(pages.router)
     for group in (networks, evaluation, diagram, logic, learning, files, diagnosis):
         app.include_router(group.router, prefix="/api")

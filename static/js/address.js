@@ -29,6 +29,17 @@ export async function openAddress(bench, options) {
   document.documentElement.classList.remove("opening");
 }
 
+/**
+ * Rewriting the address takes the browser a few milliseconds, which the repaint should not wait for.
+ * @param {Workbench} bench
+ */
+function repainted(bench) {
+  return new Promise((resolve) => {
+    bench.addEventListener("patched", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, 40);
+  });
+}
+
 /** @param {Workbench} bench */
 export async function followAddress(bench) {
   await openAddress(bench, { undoable: false });
@@ -45,6 +56,7 @@ export async function followAddress(bench) {
         clearAt = Math.max(clearAt, performance.now()) + SUSTAINED_MS;
         const wait = clearAt - performance.now() - BURST * SUSTAINED_MS;
         if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+        await repainted(bench);
         const doc = bench.document;
         const fragment = (await encodeLink(doc)) ?? (await saveLocally(doc));
         const address = `${location.pathname}#${fragment}`;

@@ -49,7 +49,7 @@ export function bindDiagram(bench) {
     const start = Number(label.ariaValueNow);
     dragged = false;
     followPointer(press, (event) => {
-      const steps = Math.trunc((event.clientX - press.clientX + press.clientY - event.clientY) / PIXELS_PER_STEP);
+      const steps = Math.round((event.clientX - press.clientX + press.clientY - event.clientY) / PIXELS_PER_STEP);
       dragged ||= Math.abs(steps) > 1;
       if (dragged) setWeight(bench, label, nudge(start, steps * stepFor(start, event)), press);
     });

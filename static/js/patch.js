@@ -3,6 +3,15 @@
 import morphdom from "../vendor/morphdom/morphdom-esm.js";
 import { parseNumber } from "./numbers.js";
 
+/**
+ * The checksums of the parts on show. The server sends those back empty if they have not changed.
+ * @param {Element} root
+ */
+export function knownParts(root) {
+  const parts = [...root.querySelectorAll("[data-part]:not(:has(.pending))")];
+  return Object.fromEntries(parts.map((part) => [part.getAttribute("data-part"), part.getAttribute("data-checksum")]));
+}
+
 /** @type {WeakMap<Element, string>} */
 const shown = new WeakMap();
 
@@ -21,7 +30,9 @@ export function patch(panel, html, { stale, thorough }) {
   template.innerHTML = `<div>${html}</div>`;
   morphdom(panel, /** @type {Element} */ (template.content.firstChild), {
     childrenOnly: true,
+    getNodeKey: (node) => (node instanceof Element && (node.getAttribute("data-part") ?? node.id)) || undefined,
     onBeforeElUpdated(from, to) {
+      if (to.hasAttribute("data-part") && !to.firstChild && to.dataset.checksum === from.dataset.checksum) return false;
       if (stale && from.classList.contains("pending")) return false;
       if (from.hasAttribute("data-keep") && to.id === from.id) return false;
       if (from instanceof HTMLDetailsElement) to.toggleAttribute("open", from.open);

@@ -2,9 +2,11 @@ import { followAddress } from "./address.js";
 import { find } from "./dom.js";
 import { bindExportDialog } from "./export-dialog.js";
 import { mount } from "./mount.js";
+import { bindOpenDialog } from "./open-dialog.js";
 import { bindShareDialog } from "./share-dialog.js";
 
 export const bench = mount(find(document, "[data-workbench]", HTMLElement));
+bindOpenDialog(bench);
 bindExportDialog(bench);
 bindShareDialog(bench);
 bindSeed(find(document, "form.random", HTMLFormElement));

@@ -2,7 +2,7 @@ import { differsInWork, withChanges } from "./document.js";
 import { data } from "./dom.js";
 import { History } from "./history.js";
 import { notify, showOffline } from "./notices.js";
-import { patch } from "./patch.js";
+import { knownParts, patch } from "./patch.js";
 import { post, Refusal, readReply } from "./server.js";
 
 /** @typedef {import("./document.js").Doc} Doc */
@@ -140,7 +140,7 @@ export class Workbench extends EventTarget {
         const job = /** @type {Job | undefined} */ (this.#queue[0]);
         const sent = this.document;
         this.#stale = false;
-        const reply = await this.#send(job);
+        const reply = await this.#send(job, thorough ? {} : knownParts(this.root));
         if (reply === null) {
           this.#stale = true;
           continue;
@@ -168,11 +168,13 @@ export class Workbench extends EventTarget {
 
   /**
    * @param {Job | undefined} job
+   * @param {Record<string, string>} known
    * @returns {Promise<Reply | Refusal | null>} Null after a pause, if the server could not be reached.
    */
-  async #send(job) {
+  async #send(job, known) {
+    const request = { ...this.request, frame: { ...this.frame, known }, action: job?.action };
     try {
-      const response = await post("page/update", { ...this.request, action: job?.action }, { files: job?.files ?? [] });
+      const response = await post("page/update", request, { files: job?.files ?? [] });
       const reply = await readReply(response);
       showOffline(false);
       return reply;

@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag
 from ...core.features import Feature
 from ..schemas import Lambda, NetworkOptions, Rows, Schema, Text
 
+Mode = Literal["explore", "backprop", "train", "check"]
 Index = Annotated[int, Field(ge=0, lt=2**31)]
 Key = Annotated[str, Field(pattern=r"^[0-9]{1,9}$")]
 
@@ -42,7 +43,7 @@ class Examples(Schema):
 class View(Schema):
     """What is looked at. A choice that no longer exists falls back to one that does."""
 
-    mode: Literal["explore", "learn", "check"] = "explore"
+    mode: Mode = "explore"
     row: Index = Field(default=0, description="The example fed through the diagram.")
     input: dict[Key, float] = Field(default={}, description="Values that replace that example's, by 0-based input.")
     unit: Annotated[list[Index], Field(min_length=2, max_length=2)] | None = None
@@ -50,6 +51,7 @@ class View(Schema):
     step: Index | None = Field(default=None, description="The layer that the step-by-step forward pass has reached.")
     axes: Annotated[list[Index], Field(min_length=2, max_length=2)] = Field(default=[0, 1])
     page: Index = 0
+    pixels: Literal["rows", "columns"] | None = Field(default=None, description="How a picture's pixels are ordered.")
 
 
 class Document(Schema):

@@ -33,10 +33,13 @@ def figure(workspace: Posted, format: FigureFormat, labels: Labels, values: bool
 def snippet(request: Request, workspace: Posted, kind: Literal["table", "arithmetic", "curl"]) -> Response:
     if kind == "curl":
         return PlainTextResponse(_curl(workspace, f"{request.base_url}api/cost"))
+    return PlainTextResponse(latex_snippet(workspace, kind))
+
+
+def latex_snippet(workspace: Workspace, kind: Literal["table", "arithmetic"]) -> str:
     from ...figures.latex import render_latex
 
-    context = _table(workspace) if kind == "table" else _arithmetic(workspace)
-    return PlainTextResponse(render_latex(f"figures/{kind}.tex", **context))
+    return render_latex(f"figures/{kind}.tex", **(_table(workspace) if kind == "table" else _arithmetic(workspace)))
 
 
 def _table(workspace: Workspace) -> dict[str, object]:

@@ -24,6 +24,8 @@ def decode_link(fragment: str) -> Document:
     version, _, payload = fragment.partition(".")
     if f"{version}." != PREFIX and version.removeprefix("v").isdecimal():
         raise InputError("This link was made by a newer release of Theta Lab")
+    # A link cut at an odd place ends in a character that stands for no whole byte.
+    payload = payload[:-1] if len(payload) % 4 == 1 else payload
     try:
         unpacker = zlib.decompressobj()
         text = unpacker.decompress(base64.urlsafe_b64decode(payload + "=="), limits.LINK_BYTES.value + 1)

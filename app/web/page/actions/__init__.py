@@ -1,5 +1,5 @@
 """The page's actions. Importing a module registers the actions in it."""
 
-from . import examples, opening, structure, weights
+from . import backprop, examples, files, opening, structure, training, weights
 
-__all__ = ["examples", "opening", "structure", "weights"]
+__all__ = ["backprop", "examples", "files", "opening", "structure", "training", "weights"]

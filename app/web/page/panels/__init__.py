@@ -6,15 +6,20 @@ from typing import Any
 
 from markupsafe import Markup
 
+from ....figures.parts import parts_beyond
 from ....figures.templating import render
 from ..store import Shelf
 from ..workspace import Workspace
+from .backprop import backprop_panel, slope_panel
+from .challenge import challenge_panel
+from .check import check_panel
 from .cost import cost_panel
 from .diagram import diagram_panel
 from .frame import Frame
-from .heading import presets_panel, title_panel
+from .heading import modes_panel, presets_panel, title_panel
 from .inspector import inspector_panel
 from .matrices import matrices_panel
+from .pictures import pictures_panel
 from .surfaces import surfaces_panel
 from .table import table_panel
 
@@ -23,6 +28,7 @@ __all__ = ["EMBEDDABLE", "Frame", "Mount", "render_panels"]
 # A function returns None when its panel has nothing to show.
 PANELS: dict[str, Callable[[Workspace, Frame], dict[str, Any] | None]] = {
     "presets": presets_panel,
+    "modes": modes_panel,
     "title": title_panel,
     "diagram": diagram_panel,
     "matrices": matrices_panel,
@@ -30,6 +36,11 @@ PANELS: dict[str, Callable[[Workspace, Frame], dict[str, Any] | None]] = {
     "table": table_panel,
     "surfaces": surfaces_panel,
     "cost": cost_panel,
+    "pictures": pictures_panel,
+    "backprop": backprop_panel,
+    "slope": slope_panel,
+    "check": check_panel,
+    "challenge": challenge_panel,
 }
 EMBEDDABLE = {
     "diagram": "Diagram",
@@ -65,4 +76,5 @@ def _render_panel(name: str, workspace: Workspace, frame: Frame) -> str:
     context = PANELS[name](workspace, frame)
     if context is None:
         return ""
-    return render(f"panels/{name}.html", ws=workspace, network=workspace.network, frame=frame, **context)
+    shared = {"ws": workspace, "network": workspace.network, "frame": frame, "part": parts_beyond(frame.known)}
+    return render(f"panels/{name}.html", **shared, **context)

@@ -1,9 +1,10 @@
-"""The row of built-in networks, and the open network's name."""
+"""The rows of built-in networks and of modes, and the open network's name."""
 
-from typing import Any
+from typing import Any, get_args
 
 from ....core.notation import count
 from ....core.presets import PRESETS
+from ..document import Mode
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -12,6 +13,10 @@ _SHORT_NAMES = {"logistic": "Logistic", "example": "3-4-1", "multiclass": "3 cla
 
 def presets_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     return {"presets": [(name, _SHORT_NAMES.get(name, name.upper())) for name in PRESETS]}
+
+
+def modes_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
+    return {"modes": get_args(Mode)}
 
 
 def title_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:

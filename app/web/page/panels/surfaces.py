@@ -65,4 +65,4 @@ def _hidden_space(workspace: Workspace, painter: Painter) -> Surface | None:
 
 def _input_axis(workspace: Workspace, index: int) -> Axis:
     column = workspace.rows[:, index]
-    return _UNIT_SQUARE if np.isin(column, (0, 1)).all() else Axis.around(column)
+    return _UNIT_SQUARE if ((column == 0) | (column == 1)).all() else Axis.around(column)

@@ -11,6 +11,7 @@ from .frame import Frame
 EXAMPLES_PER_PAGE = 10
 _TRUTH_ROWS_PER_PAGE = 64
 _MOST_COLUMNS = 16
+_MOST_HIDDEN_COLUMNS = 10
 
 
 def table_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
@@ -48,7 +49,8 @@ def _shown_units(workspace: Workspace, one_of_k: bool) -> list[tuple[int, int]]:
     """Hidden units appear in a truth table: all of them, or else the selected layer's."""
     sizes = workspace.network.sizes
     hidden = range(2, len(sizes)) if workspace.is_truth_table else range(0)
-    layers = [layer for layer in hidden if sum(sizes[1:-1]) <= _MOST_COLUMNS or layer == workspace.focus[0]]
+    selected = min(max(workspace.focus[0], 2), len(sizes) - 1)
+    layers = [layer for layer in hidden if sum(sizes[1:-1]) <= _MOST_HIDDEN_COLUMNS or layer == selected]
     if not one_of_k or sizes[-1] <= 4:
         layers.append(len(sizes))
     return [(layer, unit) for layer in layers for unit in range(1, min(sizes[layer - 1], _MOST_COLUMNS) + 1)]

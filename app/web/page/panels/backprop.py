@@ -1,0 +1,12 @@
+from typing import Any
+
+from ..workspace import Workspace
+from .frame import Frame
+
+
+def backprop_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
+    return None
+
+
+def slope_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
+    return None

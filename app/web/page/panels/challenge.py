@@ -1,0 +1,8 @@
+from typing import Any
+
+from ..workspace import Workspace
+from .frame import Frame
+
+
+def challenge_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
+    return None

@@ -1,0 +1,2 @@
+/** @param {import("./workbench.js").Workbench} _bench */
+export function bindOpenDialog(_bench) {}

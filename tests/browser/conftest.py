@@ -1,0 +1,137 @@
+import shutil
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+
+from thetalab import Network
+from thetalab.core.random import random_theta
+from thetalab.web.page.links import address_of
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+class Visitor:
+    """A person at one browser tab."""
+
+    def __init__(self, page, origin):
+        self.page, self.origin = page, origin
+
+    def open(self, path="/"):
+        self.page.goto("about:blank")
+        self.page.goto(self.origin + path)
+        return self.settle()
+
+    def open_network(self, network):
+        return self.open(address_of(network))
+
+    def open_random(self, sizes, activations=None):
+        theta = [(3 * matrix).round(3) for matrix in random_theta(sizes, np.random.default_rng(0))]
+        return self.open_network(Network(theta, activations))
+
+    def settle(self):
+        """Wait until every edit so far is on the page."""
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self.page.locator("html.opening, [data-workbench][data-busy]").first.wait_for(state="detached")
+        return self
+
+    def reload(self):
+        self.page.wait_for_function(
+            "() => dispatchEvent(new Event('beforeunload', {cancelable: true}))"  # true once nothing is unsaved
+        )
+        self.page.reload()
+        return self.settle()
+
+    def press(self, name, nth=0):
+        self.page.get_by_role("button", name=name, exact=True).nth(nth).click()
+        return self.settle()
+
+    def cell(self, key):
+        return self.page.locator(f'input[data-weight="{key}"]')
+
+    def label(self, key):
+        return self.page.locator(f'#diagram [data-weight="{key}"]')
+
+    def type_weight(self, key, text):
+        self.cell(key).fill(text)
+        return self.settle()
+
+    def paste(self, target, text):
+        target.focus()
+        target.evaluate(
+            """(element, text) => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text/plain", text);
+                element.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true, cancelable: true}));
+            }""",
+            text,
+        )
+        return self.settle()
+
+    @property
+    def document(self):
+        script = "import(new URL('static/js/workbench-page.js', location.href)).then(({bench}) => bench.document)"
+        return self.page.evaluate(script)
+
+    @property
+    def theta(self):
+        return self.document["network"]["theta"]
+
+    @property
+    def cost(self):
+        return float(self.page.locator("#cost").get_attribute("data-value"))
+
+    @property
+    def h(self):
+        return self.page.locator("#truth-table [data-h]").evaluate_all("cells => cells.map(cell => +cell.dataset.h)")
+
+    @property
+    def notice(self):
+        return self.page.locator("#notice")
+
+    def api(self, endpoint, **body):
+        return httpx.post(f"{self.origin}/api/{endpoint}", json=body, trust_env=False).raise_for_status().json()
+
+    def accessibility_violations(self):
+        self.page.evaluate(AXE.read_text())
+        violations = self.page.evaluate("axe.run()")["violations"]
+        return {found["id"]: [node["html"][:150] for node in found["nodes"][:3]] for found in violations}
+
+    def overflows_sideways(self):
+        return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+# Playwright runs an event loop of its own, which must end before any asynchronous test starts.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens tabs. A script error, a breach of the page's policy or a request to another origin fails the test."""
+    contexts, faults = [], []
+
+    def new_tab(path="/", *, width=1440, scheme="light", origin=server):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, color_scheme=scheme))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda sent: sent.url.startswith((origin, "blob:", "data:")) or faults.append(sent.url))
+        return Visitor(page, origin).open(path)
+
+    yield new_tab
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def visitor(visit):
+    return visit()

@@ -1,0 +1,48 @@
+import json
+import re
+import subprocess
+from html import unescape
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+
+def download(visitor, button):
+    with visitor.page.expect_download() as saved:
+        visitor.press(button)
+    return saved.value
+
+
+def test_saving_the_figure(visitor):
+    visitor.type_weight("1,1,0", "-12.5").press("Export")
+    svg = download(visitor, "Save SVG")
+    assert svg.suggested_filename == "xnor.svg"
+    assert "−12.5" in svg.path().read_text()
+    with Image.open(download(visitor, "Save PNG").path()) as png:
+        assert png.width > 1000
+        assert (0xF0, 0x90, 0x1A) in {colour for _, colour in png.convert("RGB").getcolors(2**24)}
+    visitor.page.get_by_label("symbols").check()
+    assert r"\Theta_{10}^{(1)}" in download(visitor, "Save TikZ").path().read_text()
+
+
+def test_the_copied_curl_command_gives_the_cost_on_the_page(visitor):
+    visitor.type_weight("1,1,0", "-12.5").press("Export").press("Cost as a curl command")
+    snippet = visitor.page.get_by_label("The copied text")
+    expect(snippet).to_have_value(re.compile("^curl"))
+    printed = subprocess.run(f"{snippet.input_value()} --noproxy '*'", shell=True, check=True, capture_output=True)
+    assert json.loads(printed.stdout)["cost"] == pytest.approx(visitor.cost, rel=1e-15)
+
+
+def test_the_iframe_shows_the_chosen_panels(visitor):
+    page = visitor.type_weight("1,1,0", "-10").press("Share").page
+    cost = visitor.cost
+    page.get_by_label("Table", exact=True).uncheck()
+    page.get_by_label("Cost", exact=True).check()
+    snippet = page.get_by_label("HTML for a course page")
+    expect(snippet).to_have_value(re.compile("diagram,cost"))
+    visitor.open(unescape(re.search(r'src="http://[^/]+(.*?)"', snippet.input_value())[1]))
+    assert visitor.cost == cost
+    expect(page.locator("#truth-table")).to_have_count(0)
+    visitor.label("1,1,0").press("ArrowDown")
+    assert visitor.settle().cost != cost

@@ -1,0 +1,71 @@
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from thetalab.core.presets import PRESETS
+
+BOXES = """() => [...document.querySelectorAll("#diagram [data-weight], #diagram [data-unit]")].flatMap((group) =>
+    (group.dataset.weight ? [group] : [...group.querySelectorAll("circle, .gate, [text-anchor=end]")]).map((part) => {
+        const {left, right, top, bottom} = part.getBoundingClientRect();
+        return {name: JSON.stringify(group.dataset), left, right, top, bottom};
+    }))"""
+
+
+def overlaps(visitor):
+    return [
+        (a["name"], b["name"])
+        for a, b in combinations(visitor.page.evaluate(BOXES), 2)
+        if a["name"] != b["name"]
+        and min(a["right"], b["right"]) > max(a["left"], b["left"])
+        and min(a["bottom"], b["bottom"]) > max(a["top"], b["top"])
+    ]
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+def test_every_weight_has_a_label_that_overlaps_nothing(visit, width):
+    visitor = visit(width=width)
+    shapes = [(1, 1), (4, 1), (1, 5, 1), (3, 3, 3), (2, 5, 5, 1), (4, 5, 3), (4, 4, 4, 2), (4, 5, 5, 3)]
+    for case in [*PRESETS, *shapes]:
+        visitor.open(f"/?network={case}") if case in PRESETS else visitor.open_random(case)
+        weights = sum(len(row) for matrix in visitor.theta for row in matrix)
+        expect(visitor.page.locator("#diagram [data-weight]")).to_have_count(weights)
+        assert not overlaps(visitor), case
+        assert not visitor.overflows_sideways(), case
+
+
+def test_a_crowded_network_labels_the_selected_unit(visitor):
+    visitor.open_random((2, 8, 8, 8, 1)).page.locator('#diagram [data-unit="3,4"]').click()
+    expect(visitor.page.locator('#diagram [data-weight^="2,4,"]')).to_have_count(9)
+    assert not overlaps(visitor)
+
+
+def test_the_first_screen_needs_no_scrolling(visitor):
+    assert visitor.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+def test_the_page_is_complete_without_javascript(browser, server):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto(server)
+    expect(page.locator("#diagram [data-weight]")).to_have_count(9)
+    expect(page.locator("#truth-table [data-h]")).to_have_text(["1.000", "0.000", "0.000", "1.000"])
+    expect(page.locator("#cost")).to_have_text("0.0000454608")
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (1440, "dark"), (390, "light")])
+def test_no_accessibility_violations(visit, width, scheme):
+    visitor = visit(width=width, scheme=scheme)
+    assert not visitor.accessibility_violations()
+    assert not visitor.press("3 classes").press("Layer by layer").press("Next layer").accessibility_violations()
+    assert not visitor.press("Export").accessibility_violations()
+    assert not visitor.press("Close").press("Share").accessibility_violations()
+    assert not visitor.open_random((30, 20, 3)).accessibility_violations()
+    assert not visitor.open("/embed?network=not&panels=diagram,table,surfaces,cost").accessibility_violations()
+
+
+def test_the_api_reference_works_offline(visit):
+    page = visit("/docs").page
+    page.get_by_text("/api/cost", exact=True).click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"regularization_term": 3')

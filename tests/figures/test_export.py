@@ -1,0 +1,84 @@
+import io
+import subprocess
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from thetalab import InputError, Network
+from thetalab.core.presets import PRESETS
+from thetalab.figures import colours
+from thetalab.figures.export import draw
+from thetalab.web.page.exports import latex_snippet
+from thetalab.web.page.workspace import Workspace
+
+XNOR = PRESETS["xnor"].network
+NAMES = ["<b>50% & x_1</b>", r"\input{x} $#~^ |\"", "größe θ ж ą 猫\x00\n"]
+NAMED = Network([[[1e-9, -2e30, 3, 4]] * 2], inputs=NAMES, classes=NAMES[:2], name=NAMES[2])
+WIDE = Network([np.ones((25, 401)), np.ones((10, 26))])
+
+
+def elements(svg, attribute):
+    return {element.get(attribute): element for element in ElementTree.fromstring(svg).iterfind(f".//*[@{attribute}]")}
+
+
+def compile_latex(body, folder):
+    (folder / "figure.tex").write_text(rf"\documentclass{{article}}\usepackage{{amsmath,tikz}}{body}", "utf-8")
+    run = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=batchmode", "figure.tex"], cwd=folder)
+    return run.returncode, (folder / "figure.log").read_text(errors="replace")[-1500:]
+
+
+def test_xnor_has_its_gates_colours_and_dashed_biases():
+    svg = draw(XNOR, "svg")
+    for key, edge in elements(svg, "data-edge").items():
+        assert edge.get("stroke") == colours.GATES[{"1,1": "AND", "1,2": "NOR", "2,1": "OR"}[key[:3]]]
+        assert ("stroke-dasharray" in edge.attrib) == key.endswith(",0")
+    widths = [float(elements(svg, "data-edge")[key].get("stroke-width")) for key in ("1,2,0", "1,1,1", "1,1,0")]
+    assert widths == sorted(set(widths))
+    assert "".join(elements(svg, "data-weight")["1,1,0"].itertext()) == "−30"
+
+
+def test_label_choices():
+    assert "".join(elements(draw(XNOR, "svg", labels="symbols"), "data-weight")["1,1,0"].itertext()) == "Θ(1)10"
+    assert not elements(draw(XNOR, "svg", labels="none"), "data-weight")
+
+
+def test_one_example_only():
+    with pytest.raises(InputError, match="one example"):
+        draw(XNOR, "svg", [[0, 0], [1, 1]])
+
+
+def test_names_stay_text_in_svg():
+    assert NAMES[0] in "".join(elements(draw(NAMED, "svg"), "data-unit")["1,1"].itertext())
+
+
+@pytest.mark.parametrize("network", [XNOR, NAMED, WIDE], ids=["xnor", "named", "wide"])
+def test_svg_renders_outside_a_browser_with_nothing_cut_off(network):
+    svg = draw(network, "svg")
+    assert not any(word in svg for word in (b"foreignObject", b"<style", b"href", b"<script"))
+    png = subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True).stdout
+    ink = np.asarray(Image.open(io.BytesIO(png)).convert("L")) < 250
+    assert ink.mean() > 0.01
+    assert not ink[[0, -1]].any()
+    assert not ink[:, [0, -1]].any()
+
+
+@pytest.mark.parametrize(("network", "labels"), [(XNOR, "symbols"), (NAMED, "weights"), (WIDE, "weights")])
+def test_tikz_compiles(network, labels, tmp_path):
+    document = draw(network, "tikz", np.ones(network.sizes[0]), labels).decode()
+    status, log = compile_latex(document[document.index(r"\begin{document}") :], tmp_path)
+    assert status == 0, log
+
+
+def test_latex_snippets_compile(tmp_path):
+    xnor, named = Workspace.of_preset("xnor"), Workspace(NAMED, None, np.zeros((8, 2)), NAMED)
+    snippets = [latex_snippet(workspace, kind) for workspace in (xnor, named) for kind in ("table", "arithmetic")]
+    assert r"$1$ & $1$ & $1.000$ & $0.000$ & $1.000$ & $1$ \\" in snippets[0]
+    assert r"z_{1}^{(2)} &= -30 \cdot 1 + 20 \cdot 1 + 20 \cdot 1 = 10" in snippets[1]
+    status, log = compile_latex("\n\n".join([r"\begin{document}", *snippets, r"\end{document}"]), tmp_path)
+    assert status == 0, log
+
+
+def test_a_network_draws_itself_in_a_notebook():
+    assert len(elements(XNOR._repr_svg_(), "data-weight")) == 9
