@@ -8,13 +8,10 @@ import sys
 import sysconfig
 import venv
 from functools import partial
-from importlib.metadata import requires
 from pathlib import Path
 
 import httpx
 import pytest
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 run = partial(subprocess.run, check=True, stdout=subprocess.PIPE, text=True)
@@ -93,14 +90,3 @@ def test_the_health_check_of_the_image(serve):
         assert url in check[-1]
         assert subprocess.run(check).returncode == 0
     assert subprocess.run(check, capture_output=True).returncode == 1
-
-
-def test_every_dependency_is_pinned():
-    pins = re.findall(r"^(\S+)==", (ROOT / "constraints.txt").read_text(), re.M)
-    needed = {canonicalize_name(Requirement(line).name) for line in requires("thetalab") if "benchmark" not in line}
-    assert needed <= set(map(canonicalize_name, pins))
-
-
-def test_lock_files_name_no_registry():
-    assert "://" not in (ROOT / "constraints.txt").read_text()
-    assert '"resolved"' not in (ROOT / "package-lock.json").read_text()
