@@ -71,19 +71,25 @@ def cost_along(
     return costs
 
 
+def numerical_slope(network: Network, trace: Trace, y: Matrix, lam: float, weight: Weight) -> tuple[float, float]:
+    """(J(θ+ε) − J(θ−ε)) / 2ε for one weight, and how far the rounding of J can put it off."""
+    layer, u, v = weight
+    value = float(network.theta[layer - 1][u - 1, v])
+    # ε shrinks for large inputs, so that z moves by no more than _EPSILON.
+    reach = max(1.0, float(np.abs(trace.a[layer][:, v - 1]).max())) if v else 1.0
+    epsilon = max(_EPSILON / reach, 1e-9 * abs(value))
+    below, above = cost_along(network, trace, y, lam, weight, (value - epsilon, value + epsilon))
+    return (above - below) / (2 * epsilon), 16 * math.ulp(max(above, 1.0)) / epsilon
+
+
 def check_gradient(network: Network, trace: Trace, y: Matrix, lam: float = 0.0, most: int = 60) -> GradientCheck:
     """Compare backpropagation with (J(θ+ε) − J(θ−ε)) / 2ε, on all weights or on about `most` from all layers."""
     gradient = backpropagate(network, trace, y, lam).gradient
     checked, rounding = [], []
     for layer, u, v in _sample(network.theta, most):
-        value = float(network.theta[layer - 1][u - 1, v])
-        # ε shrinks for large inputs, so that z moves by no more than _EPSILON.
-        reach = max(1.0, float(np.abs(trace.a[layer][:, v - 1]).max())) if v else 1.0
-        epsilon = max(_EPSILON / reach, 1e-9 * abs(value))
-        below, above = cost_along(network, trace, y, lam, (layer, u, v), (value - epsilon, value + epsilon))
-        slope = float(gradient[layer - 1][u - 1, v])
-        checked.append(CheckedWeight((layer, u, v), slope, (above - below) / (2 * epsilon)))
-        rounding.append(16 * math.ulp(max(above, 1.0)) / epsilon)
+        slope, error = numerical_slope(network, trace, y, lam, (layer, u, v))
+        checked.append(CheckedWeight((layer, u, v), float(gradient[layer - 1][u - 1, v]), slope))
+        rounding.append(error)
     gap = math.hypot(*(entry.numerical - entry.backprop for entry in checked))
     size = math.hypot(*(entry.numerical for entry in checked)) + math.hypot(*(entry.backprop for entry in checked))
     # At a minimum both are all but zero, and the rounding of J is all that differs.

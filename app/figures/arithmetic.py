@@ -1,9 +1,10 @@
-"""Forward propagation worked out with the numbers filled in. MathML and LaTeX templates print it."""
+"""Forward and backward propagation worked out with the numbers filled in. MathML and LaTeX templates print it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from ..core.activations import SLOPES
 from ..core.arrays import Matrix
 from ..core.forward import Trace
 from ..core.network import Network
@@ -90,3 +91,29 @@ def _cell(matrix: Matrix, row: int | None, column: int | None) -> str:
     if row is None:
         return "⋱" if column is None else "⋮"
     return "⋯" if column is None else rounded(matrix[row, column], 5 if matrix.shape[1] == 1 else 4)
+
+
+class DeltaSum(NamedTuple):
+    """How a unit gets its δ: from `terms` (k, Θₖᵤ, δₖ) of the next layer or, at the output, from its `target`.
+
+    `slope` is g′(z), or None where the cost cancels it. `mass` is Σy for softmax, and 1 otherwise.
+    """
+
+    terms: list[tuple[int, float, float]]
+    others: int
+    slope: float | None
+    a: float
+    target: float
+    mass: float
+    delta: float
+
+
+def delta_sum(network: Network, trace: Trace, y: Matrix, delta: dict[int, Matrix], layer: int, unit: int) -> DeltaSum:
+    activation, a, own = network.activations[layer - 2], trace.a[layer][0, unit - 1], delta[layer][0, unit - 1]
+    is_output = layer == len(network.sizes)
+    slope = None if is_output and activation not in ("tanh", "relu") else float(SLOPES[activation](a))
+    if is_output:
+        return DeltaSum([], 0, slope, a, y[0, unit - 1], y.sum() if activation == "softmax" else 1, own)
+    outgoing, later = network.theta[layer - 1][:, unit], delta[layer + 1][0]
+    kept = np.sort(np.argsort(-np.abs(outgoing * later), kind="stable")[:_MOST_ENTRIES]).tolist()
+    return DeltaSum([(k + 1, outgoing[k], later[k]) for k in kept], len(later) - len(kept), slope, a, 0, 1, own)

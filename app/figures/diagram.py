@@ -72,8 +72,8 @@ class Style:
     width: int | None = None  # the room on a page; a figure without one takes what it needs
     focus: tuple[int, int] | None = None  # on a page, the selected unit: a crowded span keeps its labels
     reached: int | None = None  # the layer that a step-by-step forward pass has come to
-    edge_values: Sequence[Matrix] | None = None  # shown on the edges in place of Θ
-    unit_values: dict[int, Matrix] | None = None  # shown in the units in place of a, by layer
+    gradient: Sequence[Matrix] | None = None  # shown on the edges in place of Θ
+    delta: dict[int, Matrix] | None = None  # shown in the units in place of a, by layer
 
 
 @dataclass(frozen=True)
@@ -119,16 +119,17 @@ def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagra
                 continue
             value = values[index - 1] if index and values else None
             gate = (gates[layer][index - 1] if index and layer in gates else None) or ""
-            text = "" if value is None else fixed(value, 2) if layer > 1 and not style.unit_values else short(value)
+            text = "" if value is None else fixed(value, 2) if layer > 1 and not style.delta else short(value)
             fill = round(0.3 * abs(value or 0) / scale, 2)
             colour = colours.GATES.get(gate, colours.NEUTRAL)
             caption = gate if places.has_captions and gate in _CAPTIONS else ""
-            symbol = unit_symbol(network.sizes, layer, index)
+            shows_delta = index and layer in (style.delta or ())
+            symbol = Symbol("δ", str(index), layer) if shows_delta else unit_symbol(network.sizes, layer, index)
             diagram.units[-1].append(
                 Unit(layer, index, x, y, symbol, text, fill, colour, caption, names.get((layer, index), ""))
             )
 
-    matrices = style.edge_values or network.theta
+    matrices = style.gradient or network.theta
     heaviest = max(float(np.abs(matrix).max()) for matrix in matrices) or 1.0
     for layer, matrix in enumerate(matrices, 1):
         targets = [index for index in shown[layer] if index != 0]
@@ -181,7 +182,7 @@ def _shown_units(layer: int, size: int, last: int, focus: tuple[int, int] | None
 def _unit_values(trace: Trace | None, layer: int, style: Style) -> list[float]:
     if trace is None or layer > (style.reached or layer):
         return []
-    values: list[float] = (style.unit_values or {}).get(layer, trace.a[layer])[0].tolist()
+    values: list[float] = (style.delta or {}).get(layer, trace.a[layer])[0].tolist()
     return values
 
 

@@ -8,7 +8,7 @@ import { formatNumber, nudge, parseNumber, stepFor } from "./numbers.js";
 /** @typedef {import("./workbench.js").Workbench} Workbench */
 
 const LABEL = '.diagram [role="spinbutton"]';
-const UNIT = ".diagram [data-unit]";
+const SELECTABLE = '.diagram svg [role="button"]';
 const PIXELS_PER_STEP = 4;
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 };
@@ -17,13 +17,17 @@ const ARROWS = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 };
 export function bindDiagram(bench) {
   const { root } = bench;
 
-  /** @param {SVGElement} unit */
-  const select = (unit) => bench.set({ "view.unit": unit.dataset.unit?.split(",").map(Number), "view.step": null });
-  on(root, "click", UNIT, SVGElement, select);
-  on(root, "keydown", UNIT, SVGElement, (unit, event) => {
+  /** @param {SVGElement} element A unit, or an edge's gradient. */
+  function select({ dataset }) {
+    const [layer, index, source] = (dataset.unit ?? dataset.weight ?? "").split(",").map(Number);
+    if (dataset.unit) bench.set({ "view.unit": [layer, index], "view.step": null });
+    else bench.set({ "view.unit": [layer + 1, index], "view.source": source });
+  }
+  on(root, "click", SELECTABLE, SVGElement, select);
+  on(root, "keydown", SELECTABLE, SVGElement, (element, event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    select(unit);
+    select(element);
   });
 
   let visit = { original: 0 };

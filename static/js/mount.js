@@ -3,6 +3,7 @@
 import { bindControls } from "./controls.js";
 import { bindDiagram } from "./diagram.js";
 import { on } from "./dom.js";
+import { bindDrawing } from "./drawing.js";
 import { bindFields } from "./fields.js";
 import { bindHighlight } from "./highlight.js";
 import { bindPads } from "./pads.js";
@@ -11,7 +12,16 @@ import { Workbench } from "./workbench.js";
 /** @param {HTMLElement} root An element with a data-workbench attribute. */
 export function mount(root) {
   const bench = new Workbench(root);
-  for (const bind of [bindControls, bindFields, bindDiagram, bindPads, bindHighlight, bindHistory, fitDiagram]) {
+  for (const bind of [
+    bindControls,
+    bindFields,
+    bindDiagram,
+    bindPads,
+    bindDrawing,
+    bindHighlight,
+    bindHistory,
+    fitDiagram,
+  ]) {
     bind(bench);
   }
   return bench;

@@ -1,10 +1,12 @@
 """The diagram, with its legend and the controls for each layer."""
 
+from dataclasses import replace
 from typing import Any
 
 from ....core.activations import ACTIVATIONS
 from ....figures import colours
 from ....figures.diagram import Style, build_diagram
+from ..gradients import backward_pass, gradient_of, shows_gradients
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -12,13 +14,21 @@ _MEANINGS = {colours.POSITIVE: "positive", colours.NEGATIVE: "negative"} | {c: g
 
 
 def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
-    style = Style(frame.labels, workspace.is_truth_table, frame.width, workspace.focus, workspace.step)
-    diagram = build_diagram(workspace.network, workspace.point_trace, style)
+    network, style = workspace.network, Style(frame.labels, width=frame.width, focus=workspace.focus)
+    if shows_gradients(workspace):
+        backward = backward_pass(workspace)
+        style = replace(style, gates=False, gradient=gradient_of(workspace), delta=backward.delta)
+        diagram = build_diagram(network, backward.trace, style)
+        hint = f"Edges show ∂J/∂Θ: click one. Units show δ for example {backward.row + 1}."
+    else:
+        style = replace(style, gates=workspace.is_truth_table, reached=workspace.step)
+        diagram = build_diagram(network, workspace.point_trace, style)
+        roomy = all(span.roomy for span in diagram.layout.spans)
+        hint = "Click a weight to type, or drag it." if roomy else "Click a unit to see its weights."
     used = {edge.colour for edges in diagram.edges for edge in edges}
-    crowded = not all(span.roomy for span in diagram.layout.spans)
     return {
         "diagram": diagram,
-        "hint": "Click a unit to see its weights." if crowded else "Click a weight to type, or drag it.",
+        "hint": hint,
         "legend": [(colour, meaning) for colour, meaning in _MEANINGS.items() if colour in used],
         "activations": list(ACTIVATIONS),
     }

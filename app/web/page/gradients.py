@@ -1,0 +1,34 @@
+"""Backpropagation on a workspace, for the panels that show it."""
+
+from dataclasses import dataclass
+
+from ...core.arrays import Matrix
+from ...core.backprop import backpropagate
+from ...core.forward import Trace
+from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Backward:
+    """One example's forward pass, target and δ."""
+
+    row: int
+    trace: Trace
+    y: Matrix
+    delta: dict[int, Matrix]
+
+
+def shows_gradients(workspace: Workspace) -> bool:
+    return workspace.view.mode == "backprop" and len(workspace.y) > 0
+
+
+def gradient_of(workspace: Workspace) -> list[Matrix]:
+    rows = workspace.training_rows
+    return backpropagate(workspace.network, workspace.trace.rows(rows), workspace.y[rows], workspace.lam).gradient
+
+
+def backward_pass(workspace: Workspace) -> Backward:
+    """Of the example that is fed in. δ needs a target, so inputs typed over the example's play no part."""
+    row = min(workspace.view.row, len(workspace.y) - 1)
+    trace, y = workspace.trace.rows(slice(row, row + 1)), workspace.y[row : row + 1]
+    return Backward(row, trace, y, backpropagate(workspace.network, trace, y).delta)

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+EXAMPLES = {"x": [[0, 0], [0, 1], [1, 0], [1, 1]], "y": [1, 0, 0, 1]}
+
+
+def number(text):
+    return float(text.replace("−", "-"))
+
+
+@pytest.fixture
+def student(visitor):
+    visitor.press("Random").page.get_by_label("λ", exact=True).fill("0.5")
+    return visitor.press("Backprop")
+
+
+def gradient(visitor):
+    return visitor.api("gradient", network={"theta": visitor.theta}, **EXAMPLES, **{"lambda": 0.5})["gradient"]
+
+
+def test_the_page_shows_the_gradient_of_the_api(student):
+    slope = gradient(student)[0][1][1]
+    student.label("1,2,1").click()
+    page = student.settle().page
+    assert number(student.label("1,2,1").text_content()) == pytest.approx(slope, abs=1e-3)
+    assert number(page.locator('.gradient [data-weight="1,2,1"]').get_attribute("title")) == slope
+    assert [number(text) for text in page.locator(".slope dd").all_inner_texts()] == pytest.approx([slope] * 2, 1e-4)
+    assert number(page.locator(".inspector .result").last.text_content()) == pytest.approx(slope, 1e-4)
+
+
+def test_the_outputs_delta_is_h_minus_y(student):
+    student.page.locator('#diagram [data-unit="3,1"]').click()
+    delta = student.settle().page.locator(".inspector .result").first
+    assert number(delta.text_content()) == pytest.approx(student.h[3] - 1, 1e-4)
+
+
+def test_a_step_goes_against_the_gradient(student):
+    theta, slopes, cost = student.theta, gradient(student), student.cost
+    student.page.get_by_label("α").select_option("0.3")
+    for before, slope, after in zip(theta, slopes, student.press("Take a step").theta, strict=True):
+        assert np.array(after) == pytest.approx(np.array(before) - 0.3 * np.array(slope))
+    assert student.cost < cost
+    student.page.get_by_label("α").select_option("100")
+    expect(student.press("Take a step").notice).to_contain_text("overshot")
+
+
+def test_the_numerical_check_and_accessibility(student):
+    expect(student.press("Check the gradient").notice).to_contain_text("agree on all 9 weights")
+    assert not student.accessibility_violations()
