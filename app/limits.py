@@ -29,6 +29,8 @@ class Limit:
 
 
 BODY_BYTES = Limit("BODY_BYTES", 512 * 2**20, "bytes")
+JSON_VALUES = Limit("JSON_VALUES", 50_000_000, "values")
+OTHER_JSON_VALUES = Limit("OTHER_JSON_VALUES", 6_000_000, "values outside a well-formed x")
 UNPACKED_BYTES = Limit("UNPACKED_BYTES", 2**30, "bytes once unpacked")
 LINK_BYTES = Limit("LINK_BYTES", 4 * 2**20, "bytes once unpacked")
 LAYERS = Limit("LAYERS", 100, "layers")

@@ -16,7 +16,9 @@ def as_array(values: ArrayLike, name: str, field: str) -> NDArray[np.generic]:
     try:
         return np.asarray(values)
     except ValueError:
-        raise InputError(_raggedness(values, name), field) from None
+        rows = values if isinstance(values, Sequence) else ()
+        lengths = [len(row) if isinstance(row, Sequence | np.ndarray) else 1 for row in rows]
+        raise InputError(raggedness(lengths, name), field) from None
 
 
 def as_numbers(values: ArrayLike, name: str, field: str) -> Matrix:
@@ -38,10 +40,9 @@ def require_finite(matrix: Matrix, name: str, field: str) -> None:
         raise InputError(f"{name} must hold finite numbers but has {matrix[row, column]} in {where}", field)
 
 
-def _raggedness(rows: object, name: str) -> str:
-    if isinstance(rows, Sequence):
-        lengths = [len(row) if isinstance(row, Sequence | np.ndarray) else 1 for row in rows]
-        for number, length in enumerate(lengths, 1):
-            if length != lengths[0]:
-                return f"{name} is ragged: row 1 has {count(lengths[0], 'value')} but row {number} has {length}"
+def raggedness(lengths: Sequence[int], name: str) -> str:
+    """Why rows of these lengths are not a matrix."""
+    for number, length in enumerate(lengths, 1):
+        if length != lengths[0]:
+            return f"{name} is ragged: row 1 has {count(lengths[0], 'value')} but row {number} has {length}"
     return f"{name} must be rows of equal length, with no deeper nesting"

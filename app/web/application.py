@@ -5,8 +5,8 @@ from importlib.metadata import version
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 
-from .. import limits
 from .api import diagnosis, diagram, evaluation, files, learning, logic, networks
+from .bodies import BodyLimit
 from .headers import DefaultHeaders
 from .page import exports, lesson, routes, solving
 from .page.store import MissingMatrixError
@@ -21,8 +21,8 @@ def create_app() -> FastAPI:
         summary="Neural networks in the notation of Andrew Ng's machine learning course.",
         docs_url=None,
         redoc_url=None,
-        max_body_size=limits.BODY_BYTES.value,
     )
+    app.add_middleware(BodyLimit)
     app.add_middleware(DefaultHeaders)
     install_error_handlers(app)
     for pages in (routes, lesson, exports, solving):

@@ -1,13 +1,21 @@
 """The JSON shapes that several endpoints share. Types are checked here; what they mean, in the core."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+import numpy as np
+from fastapi import Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, WrapValidator
 
 from .. import limits
 from ..core.activations import Activation
 from ..core.network import Network
 from ..core.presets import preset
+from ..core.reports import Report
+from .replies import json_reply
+
+_SMALL_JOB = 20_000
 
 
 class Schema(BaseModel):
@@ -45,7 +53,12 @@ Row = Annotated[list[float], FIRST_ERROR_ONLY]
 Rows = Annotated[list[Row], FIRST_ERROR_ONLY]
 Labels = Annotated[list[Label], FIRST_ERROR_ONLY]
 RowOrRows = Annotated[Annotated[Rows, Tag("<rows>")] | Annotated[Row, Tag("<flat>")], Discriminator(_nesting)]
-X = Annotated[RowOrRows, Field(description="m rows of s₁ numbers, without the bias; one flat row is one example.")]
+X = Annotated[
+    RowOrRows,
+    # A large x arrives as an array that bodies.py has already checked.
+    WrapValidator(lambda value, validate: value if isinstance(value, np.ndarray) else validate(value)),
+    Field(description="m rows of s₁ numbers, without the bias; one flat row is one example."),
+]
 Y = Annotated[
     Annotated[list[Labels], FIRST_ERROR_ONLY, Tag("<rows>")] | Annotated[Labels, Tag("<flat>")],
     Discriminator(_nesting),
@@ -98,10 +111,24 @@ class NetworkRequest(Schema):
 class ExamplesRequest(NetworkRequest):
     x: X
 
+    @property
+    def rows(self) -> int:
+        return 1 if isinstance(self.x, list) and _nesting(self.x) == "<flat>" else len(self.x)
+
     def build(self) -> Network:
         network = super().build()
-        limits.check_size(network.sizes, len(self.x) if _nesting(self.x) == "<rows>" else 1)
+        limits.check_size(network.sizes, self.rows)
         return network
+
+    async def reply(self, report: Callable[[Network], Report]) -> Response:
+        """Build the network and send its report. Handing a small job to a thread would take longer than doing it."""
+        network = self.build()
+
+        def work() -> Response:
+            return json_reply(report(network))
+
+        small = self.rows * sum(matrix.size for matrix in network.theta) < _SMALL_JOB
+        return work() if small else await run_in_threadpool(work)
 
 
 class CostRequest(ExamplesRequest):

@@ -6,10 +6,11 @@ from fastapi import APIRouter, Response
 from pydantic import Discriminator, Field, Tag
 
 from ...core.diagnosis import Diagnosis, diagnose
+from ..bodies import JsonRoute
 from ..replies import json_reply
 from ..schemas import FIRST_ERROR_ONLY, CostRequest, Label, example
 
-router = APIRouter(tags=["Check"])
+router = APIRouter(tags=["Check"], route_class=JsonRoute)
 
 
 def _depth(value: object) -> str:

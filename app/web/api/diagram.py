@@ -5,9 +5,10 @@ from pydantic import Field
 
 from ...figures.diagram import Labels
 from ...figures.export import MEDIA_TYPES, FigureFormat, draw
+from ..bodies import JsonRoute
 from ..schemas import NetworkRequest, X, example
 
-router = APIRouter(tags=["Evaluate"])
+router = APIRouter(tags=["Evaluate"], route_class=JsonRoute)
 
 
 class DiagramRequest(NetworkRequest):

@@ -5,10 +5,11 @@ from pydantic import Field
 
 from ... import limits
 from ...core.reports import cost_report, forward_report, truth_table_report
+from ..bodies import JsonRoute
 from ..replies import json_reply
 from ..schemas import CostRequest, ExamplesRequest, Labels, NetworkRequest, Row, Rows, Schema, example
 
-router = APIRouter(tags=["Evaluate"])
+router = APIRouter(tags=["Evaluate"], route_class=JsonRoute)
 
 
 class ForwardRequest(ExamplesRequest):
@@ -54,15 +55,15 @@ class TruthTableReply(Schema):
 
 
 @router.post("/forward", response_model=ForwardReply)
-def forward(request: ForwardRequest) -> Response:
+async def forward(request: ForwardRequest) -> Response:
     """h and the prediction for each example."""
-    return json_reply(forward_report(request.build(), request.x, request.trace))
+    return await request.reply(lambda network: forward_report(network, request.x, request.trace))
 
 
 @router.post("/cost", response_model=CostReply)
-def cost(request: CostRequest) -> Response:
+async def cost(request: CostRequest) -> Response:
     """The regularized cost J, its two terms, and the accuracy. The penalty leaves out the bias weights."""
-    return json_reply(cost_report(request.build(), request.x, request.y, request.lam))
+    return await request.reply(lambda network: cost_report(network, request.x, request.y, request.lam))
 
 
 @router.post("/truth-table", response_model=TruthTableReply)

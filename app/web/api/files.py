@@ -11,10 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ... import formats
 from ...core.errors import InputError
 from ...core.network import Network
+from ..bodies import JsonRoute
 from ..replies import json_reply
 from ..schemas import ExamplesRequest, NetworkOptions, NetworkRequest, NetworkSchema, Rows, Schema, Y, example
 
-router = APIRouter(tags=["Files"])
+router = APIRouter(tags=["Files"], route_class=JsonRoute)
 
 
 def _option(description: str) -> Any:

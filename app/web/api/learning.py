@@ -17,6 +17,7 @@ from ...core.progress import Stopped
 from ...core.reports import gradient_report, train_report
 from ...core.training import ITERATIONS, Method, blank_network
 from ...datasets import DATASETS, MOST_CLASSES, MOST_POINTS, Dataset, dataset
+from ..bodies import JsonRoute
 from ..replies import json_reply
 from ..runs import train_while_connected
 from ..schemas import (
@@ -35,7 +36,7 @@ from ..schemas import (
     example,
 )
 
-router = APIRouter(tags=["Learn"])
+router = APIRouter(tags=["Learn"], route_class=JsonRoute)
 Count = Annotated[int, Field(ge=1, lt=2**63)]
 _CLIENT_CLOSED_REQUEST = 499
 
@@ -111,9 +112,9 @@ class DatasetReply(DatasetSummary):
 
 
 @router.post("/gradient", response_model=GradientReply)
-def gradient(request: CostRequest) -> Response:
+async def gradient(request: CostRequest) -> Response:
     """J and its gradient, by backpropagation."""
-    return json_reply(gradient_report(request.build(), request.x, request.y, request.lam))
+    return await request.reply(lambda network: gradient_report(network, request.x, request.y, request.lam))
 
 
 @router.post("/train", response_model=TrainReply, responses={429: {"description": "Too many runs at once"}})

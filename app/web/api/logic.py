@@ -8,10 +8,11 @@ from pydantic import Field
 from ... import limits
 from ...core.errors import InputError
 from ...core.logic import network_from_expression, network_from_outputs
+from ..bodies import JsonRoute
 from ..replies import json_reply
 from ..schemas import FIRST_ERROR_ONLY, NetworkSchema, RowOrRows, Schema, Text, example
 
-router = APIRouter(tags=["Logic"])
+router = APIRouter(tags=["Logic"], route_class=JsonRoute)
 
 
 class LogicRequest(Schema):
