@@ -23,6 +23,24 @@ export function bindControls(bench) {
     bench.act({ ...data(select, "action"), [select.name]: select.value }).catch(notify);
   });
 
+  // A dragged slider outruns the server, so only its newest value is sent next. The drag is one step to undo.
+  let drag = {};
+  /** @type {Map<string, import("./workbench.js").Action>} By field, the newest value that is not yet done. */
+  const newest = new Map();
+  on(root, "input", "input[data-action]", HTMLInputElement, async (field) => {
+    if (!field.checkValidity()) return;
+    const [underWay, gesture] = [newest.has(field.name), drag];
+    newest.set(field.name, { ...data(field, "action"), [field.name]: field.value });
+    if (underWay) return;
+    for (let action = newest.get(field.name); action; action = newest.get(field.name)) {
+      await bench.act(action, { gesture }).catch(notify);
+      if (newest.get(field.name) === action) newest.delete(field.name);
+    }
+  });
+  on(root, "change", "input[data-action]", HTMLInputElement, () => {
+    drag = {};
+  });
+
   on(root, "change", "select[data-choose]", HTMLSelectElement, (select) => {
     bench.set({ [select.dataset.choose ?? ""]: JSON.parse(select.value) });
   });

@@ -3,12 +3,15 @@
 /** @typedef {{hash: string, rows: number, columns: number, edits: Record<string, number>}} Stored */
 /** @typedef {number[][] | Stored} Grid */
 /** @typedef {{theta: Grid[], name?: string | null}} Weights */
+/** @typedef {{epoch: number, row: number, steps: number, moments: Grid | null}} Position */
+/** @typedef {{start: Grid[], position: Position, solved: boolean, stopped: string | null}} Run */
 /**
  * @typedef {object} Doc
  * @property {Weights} network
  * @property {{x: Grid | null, y: Grid, held_out: number}} examples
  * @property {Record<string, any>} view
  * @property {string | Weights} origin
+ * @property {Run | null} run
  */
 /** @typedef {Record<string, unknown>} Changes New values by dotted path, such as "network.theta.0.1.2". */
 
@@ -55,8 +58,13 @@ export function differsInWork(before, after) {
  * The hashes of the large matrices that a document names.
  * @param {Doc} doc
  */
-export function storedHashes({ network, examples, origin }) {
+export function storedHashes({ network, examples, origin, run }) {
   const grids = [...network.theta, examples.x, examples.y, ...(typeof origin === "string" ? [] : origin.theta)];
+  return hashesOf([...grids, ...(run?.start ?? []), run?.position.moments]);
+}
+
+/** @param {(Grid | null | undefined)[]} grids */
+export function hashesOf(grids) {
   return [...new Set(grids.flatMap((grid) => (grid && "hash" in grid ? [grid.hash] : [])))];
 }
 

@@ -1,6 +1,7 @@
-/** Pictures that take the pointer: a surface moves the input, and a heat map picks a weight. */
+/** Pictures that take the pointer: a surface moves the input or adds an example, and a heat map picks a weight. */
 
 import { data, find, followPointer, fractionsOf, on } from "./dom.js";
+import { notify } from "./notices.js";
 
 /** @param {import("./workbench.js").Workbench} bench */
 export function bindPads(bench) {
@@ -10,7 +11,9 @@ export function bindPads(bench) {
     if (press.button) return;
     const move = (/** @type {PointerEvent} */ event) => bench.set(inputsAt(pad, event));
     move(press);
-    followPointer(press, move);
+    const brush = pad.closest("[data-brush]");
+    if (brush) bench.act({ type: "add_example", label: data(brush, "brush") }).catch(notify);
+    else followPointer(press, move);
   });
 
   /**

@@ -2,15 +2,25 @@ import { followAddress } from "./address.js";
 import { find } from "./dom.js";
 import { bindExportDialog } from "./export-dialog.js";
 import { mount } from "./mount.js";
+import { notify } from "./notices.js";
 import { bindOpenDialog } from "./open-dialog.js";
 import { bindShareDialog } from "./share-dialog.js";
+import { bindTraining } from "./training.js";
 
 export const bench = mount(find(document, "[data-workbench]", HTMLElement));
 bindOpenDialog(bench);
 bindExportDialog(bench);
 bindShareDialog(bench);
 bindSeed(find(document, "form.random", HTMLFormElement));
-followAddress(bench);
+bindTraining(bench);
+openBuiltIn(bench.root.dataset.opens).then(() => followAddress(bench));
+
+/** @param {string | undefined} id A built-in network whose data did not come with the page. */
+async function openBuiltIn(id) {
+  if (!id || location.hash) return;
+  document.documentElement.classList.add("opening");
+  await bench.act({ type: "open_preset", id }, { undoable: false }).catch(notify);
+}
 
 /**
  * Pressing Random again moves on to the next seed, so the field always names the weights on show.

@@ -8,7 +8,14 @@ import { post, Refusal, readReply } from "./server.js";
 /** @typedef {import("./document.js").Doc} Doc */
 /** @typedef {{type: string} & Record<string, unknown>} Action */
 /** @typedef {{panels: Record<string, string>, document?: Doc, notice?: string, result?: any}} Reply */
-/** @typedef {{files?: File[], gesture?: unknown, undoable?: boolean}} ActionOptions */
+/**
+ * @typedef {object} ActionOptions
+ * @property {File[]} [files]
+ * @property {unknown} [gesture]
+ * @property {boolean} [undoable]
+ * @property {boolean} [quiet] No "change" event: for one of a quick series that ends with `refresh`.
+ * @property {string[]} [panels] The only panels to draw again, in such a series.
+ */
 /** @typedef {ActionOptions & {action: Action, resolve: (reply: Reply) => void, reject: (why: Refusal) => void}} Job */
 
 const RETRY_MS = 1000;
@@ -17,7 +24,8 @@ const RETRY_MS = 1000;
  * One document and the panels that show it. Edits apply in order, one request is in flight at a time, and the newest
  * document is the next one sent.
  *
- * Events: "change" (the document), "patched" (the panels) and "refused" (an edit was taken back).
+ * Events: "change" (the document), "patched" (the panels), "refused" (an edit was taken back) and "travel" (undo or
+ * redo was asked for).
  */
 export class Workbench extends EventTarget {
   history = new History();
@@ -59,6 +67,29 @@ export class Workbench extends EventTarget {
   }
 
   /**
+   * Change the document as it is once the edits before this one are done.
+   * @param {(doc: Doc) => Doc} change
+   * @param {ActionOptions} [options]
+   * @returns {Promise<Doc>}
+   */
+  update(change, options = {}) {
+    return new Promise((resolve) =>
+      this.#enqueue(() => {
+        this.#commit(change(this.document), options);
+        resolve(this.document);
+      }),
+    );
+  }
+
+  /** Draw every panel again, and tell the listeners. */
+  refresh() {
+    this.#enqueue(() => {
+      this.#stale = true;
+      this.dispatchEvent(new Event("change"));
+    });
+  }
+
+  /**
    * Have the server change the document. A refusal rejects the promise and leaves the document as it was.
    * @param {Action} action
    * @param {ActionOptions} [options]
@@ -70,6 +101,7 @@ export class Workbench extends EventTarget {
 
   /** @param {"undo" | "redo"} direction */
   travel(direction) {
+    this.dispatchEvent(new Event("travel"));
     this.#enqueue(() => {
       const doc = this.history.travel(direction, this.document);
       this.#show(withChanges(doc, { "view.mode": this.document.view.mode }));
@@ -118,17 +150,17 @@ export class Workbench extends EventTarget {
    * @param {Doc} doc
    * @param {ActionOptions} options
    */
-  #commit(doc, { gesture, undoable = true }) {
+  #commit(doc, { gesture, undoable = true, quiet = false }) {
     if (undoable && differsInWork(this.document, doc)) this.history.record(this.document, gesture);
-    this.#show(doc);
+    this.#show(doc, quiet);
   }
 
   /** @param {Doc} doc */
-  #show(doc) {
+  #show(doc, quiet = false) {
     if (doc === this.document) return;
     this.document = doc;
     this.#stale = true;
-    this.dispatchEvent(new Event("change"));
+    if (!quiet) this.dispatchEvent(new Event("change"));
   }
 
   async #catchUp() {
@@ -139,8 +171,9 @@ export class Workbench extends EventTarget {
       while (this.#stale || this.#queue.length) {
         const job = /** @type {Job | undefined} */ (this.#queue[0]);
         const sent = this.document;
+        const panels = (!this.#stale && job?.panels) || this.request.panels;
         this.#stale = false;
-        const reply = await this.#send(job, thorough ? {} : knownParts(this.root));
+        const reply = await this.#send(job, panels, thorough ? {} : knownParts(this.root));
         if (reply === null) {
           this.#stale = true;
           continue;
@@ -168,11 +201,12 @@ export class Workbench extends EventTarget {
 
   /**
    * @param {Job | undefined} job
+   * @param {(string | null)[]} panels
    * @param {Record<string, string>} known
    * @returns {Promise<Reply | Refusal | null>} Null after a pause, if the server could not be reached.
    */
-  async #send(job, known) {
-    const request = { ...this.request, frame: { ...this.frame, known }, action: job?.action };
+  async #send(job, panels, known) {
+    const request = { ...this.request, panels, frame: { ...this.frame, known }, action: job?.action };
     try {
       const response = await post("page/update", request, { files: job?.files ?? [] });
       const reply = await readReply(response);

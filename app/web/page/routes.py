@@ -11,6 +11,7 @@ from ...figures.templating import render
 from ..headers import POLICY
 from .exchange import answer, read_request
 from .panels import EMBEDDABLE, Frame, Mount
+from .problems import DIGITS
 from .workspace import Workspace
 
 router = APIRouter(include_in_schema=False)
@@ -23,7 +24,10 @@ def page(request: Request, template: str, **context: Any) -> HTMLResponse:
 
 @router.get("/")
 def workbench(request: Request, network: str = DEFAULT_NETWORK) -> HTMLResponse:
-    return page(request, "pages/workbench.html", embeddable=EMBEDDABLE, **_opening(network, Frame()))
+    # The digits are too many to print in a page, so it asks for them once it has loaded.
+    opens = network if network == DIGITS else ""
+    opening = _opening(DEFAULT_NETWORK if opens else network, Frame())
+    return page(request, "pages/workbench.html", embeddable=EMBEDDABLE, opens=opens, **opening)
 
 
 @router.get("/embed")

@@ -8,6 +8,7 @@ import numpy as np
 from ... import limits
 from ...core.arrays import Matrix, require_finite
 from ...core.cost import Cost, cost_of
+from ...core.descent import Settings, penalized_cost
 from ...core.errors import InputError
 from ...core.features import Feature, with_features
 from ...core.forward import Trace, propagate
@@ -16,7 +17,8 @@ from ...core.labels import encode
 from ...core.network import Network
 from ...core.notation import count, subscript
 from ...core.presets import preset
-from .document import Document, Examples, View, Weights
+from .document import Document, Examples, Source, Training, View, Weights
+from .run import Run
 from .store import Shelf
 
 MOST_TRUTH_TABLE_INPUTS = 8
@@ -34,9 +36,14 @@ class Workspace:
     held_out: int = 0
     features: tuple[Feature, ...] = ()
     view: View = field(default_factory=View)
+    source: Source | None = None
+    training: Training = field(default_factory=Training)
+    run: Run | None = None
 
     def __post_init__(self) -> None:
         sizes = self.network.sizes
+        if self.run and [start.shape for start in self.run.start] != [now.shape for now in self.network.theta]:
+            object.__setattr__(self, "run", None)  # A network of another shape begins a new run.
         if self.features and self.inputs < 2:
             raise InputError("Derived inputs need x₁ and x₂; switch them off first")
         if self.x is None and self.inputs > MOST_TRUTH_TABLE_INPUTS:
@@ -75,7 +82,19 @@ class Workspace:
         if x is not None and not len(x):
             x, y = np.empty((0, max(network.sizes[0] - len(examples.features), 0))), np.empty((0, network.sizes[-1]))
         start = origin if isinstance(origin, str) else _read_network(origin, shelf)
-        return cls(network, x, y, start, document.lam, examples.held_out, tuple(examples.features), document.view)
+        return cls(
+            network,
+            x,
+            y,
+            start,
+            document.lam,
+            examples.held_out,
+            tuple(examples.features),
+            document.view,
+            examples.source,
+            document.training,
+            Run.of_record(document.run, shelf) if document.run else None,
+        )
 
     def to_document(self, shelf: Shelf) -> Document:
         x = None if self.x is None else shelf.write(self.x)
@@ -83,9 +102,13 @@ class Workspace:
             {
                 "version": 1,
                 "network": _write_network(self.network, shelf),
-                "examples": Examples(x=x, y=shelf.write(self.y), held_out=self.held_out, features=list(self.features)),
+                "examples": Examples(
+                    x=x, y=shelf.write(self.y), held_out=self.held_out, features=list(self.features), source=self.source
+                ),
                 "lambda": self.lam,
                 "view": self.view,
+                "training": self.training,
+                "run": self.run and self.run.to_record(shelf),
                 "origin": self.origin if isinstance(self.origin, str) else _write_network(self.origin, shelf),
             }
         )
@@ -110,15 +133,29 @@ class Workspace:
     def test_rows(self) -> slice:
         return slice(len(self.y) - self.held_out, None)
 
+    @property
+    def test_share(self) -> float:
+        return self.held_out / max(len(self.y), 1)
+
     @cached_property
     def rows(self) -> Matrix:
         """The examples' given inputs."""
         return binary_inputs(self.inputs) if self.x is None else self.x
 
     @cached_property
+    def all_inputs(self) -> Matrix:
+        """The examples' given and derived inputs."""
+        return with_features(self.rows, self.features)
+
+    def training_set(self) -> tuple[Matrix, Matrix]:
+        if not len(self.y):
+            raise InputError("Training needs examples; choose a dataset, or add some")
+        return self.all_inputs[self.training_rows], self.y[self.training_rows]
+
+    @cached_property
     def trace(self) -> Trace:
         """The forward pass of every example."""
-        x = with_features(self.rows, self.features)
+        x = self.all_inputs
         return self.network.forward(x) if len(x) else propagate(self.network.theta, self.network.activations, x)
 
     @cached_property
@@ -126,6 +163,28 @@ class Workspace:
         """J over the training examples, if there are any."""
         rows = self.training_rows
         return cost_of(self.network, self.trace.rows(rows), self.y[rows], self.lam) if len(self.y) else None
+
+    @cached_property
+    def settings(self) -> Settings:
+        """What the user chose, or else what learns soon: long plain steps for gates, and Adam for data."""
+        chosen = self.training
+        gate = self.is_truth_table and set(self.network.activations) == {"sigmoid"}
+        method = chosen.method or ("gd" if gate else "adam")
+        rate = (chosen.gd_rate or (3 if gate else 0.3)) if method == "gd" else (chosen.adam_rate or 0.03)
+        return Settings(method, rate, chosen.batch_size, self.lam, chosen.penalty)
+
+    @cached_property
+    def curve_costs(self) -> tuple[float | None, float | None]:
+        """The cost that training minimizes, and the data term of the test examples."""
+        network, rows = self.network, self.test_rows
+        train = self.cost.total if self.cost else None
+        if self.cost and self.training.penalty == "l1" and not (self.run and self.run.solved):
+            train = penalized_cost(network.theta, network, *self.training_set(), self.settings)
+        return train, cost_of(network, self.trace.rows(rows), self.y[rows], 0).total if self.held_out else None
+
+    @property
+    def starting_theta(self) -> tuple[Matrix, ...]:
+        return self.run.start if self.run else self.network.theta
 
     @cached_property
     def point(self) -> Matrix:

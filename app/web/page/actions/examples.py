@@ -66,7 +66,7 @@ class UseTruthTable(Action, name="use_truth_table"):
 
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
         rows = 2 ** min(workspace.inputs, MOST_TRUTH_TABLE_INPUTS)
-        table = replace(workspace, x=None, y=np.zeros((rows, workspace.y.shape[1])), held_out=0)
+        table = replace(workspace, x=None, y=np.zeros((rows, workspace.y.shape[1])), held_out=0, source=None)
         y = (table.trace.h >= 0.5).astype(float)
         binary = np.isin(workspace.rows, (0, 1)).all(axis=1)
         y[workspace.rows[binary].astype(int) @ 2 ** np.arange(workspace.inputs)[::-1]] = workspace.y[binary]

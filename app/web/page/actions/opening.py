@@ -12,6 +12,7 @@ from ....core.labels import THRESHOLD
 from ....core.logic import network_from_expression, network_from_outputs
 from ..document import View
 from ..links import decode_link
+from ..problems import DIGITS, trained_digits
 from ..workspace import Workspace
 from .base import Action, Context
 
@@ -20,7 +21,8 @@ class OpenPreset(Action, name="open_preset"):
     id: str
 
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
-        return Workspace.of_preset(self.id).looking_at(mode=workspace.view.mode)
+        opened = trained_digits() if self.id == DIGITS else Workspace.of_preset(self.id)
+        return opened.looking_at(mode=workspace.view.mode)
 
 
 class OpenLink(Action, name="open_link"):
@@ -36,7 +38,9 @@ class Reset(Action, name="reset"):
         if isinstance(origin, str):
             return OpenPreset(id=origin).apply(workspace, context)
         if (origin.sizes[0], origin.sizes[-1]) == (sizes[0], sizes[-1]):
-            return replace(workspace, network=origin)
+            return replace(workspace, network=origin, run=None)
+        if (origin.sizes[0], origin.sizes[-1]) == (workspace.inputs, sizes[-1]):
+            return replace(workspace, network=origin, features=(), run=None)
         context.notice = (
             "The examples no longer fit the inputs and outputs, so they were put aside. Undo brings them back."
         )
@@ -58,4 +62,4 @@ class BuildFromTargets(Action, name="build_from_targets"):
             raise InputError("A network is built from the targets of a plain truth table")
         built = network_from_outputs((workspace.y >= THRESHOLD).astype(int).tolist(), workspace.network.inputs)
         network = built.replace(classes=workspace.network.classes)
-        return replace(workspace, network=network, origin=network)
+        return replace(workspace, network=network, origin=network, run=None)

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ....core.errors import InputError
 from ....core.notation import theta_name
-from ....core.random import random_theta
 from ....formats.pasted import read_matrix
 from ..document import Index
+from ..problems import readable_theta
 from ..workspace import Workspace
 from .base import Action, Context
 
@@ -17,10 +15,8 @@ class Randomize(Action, name="randomize"):
     seed: Index
 
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
-        theta = random_theta(workspace.network.sizes, np.random.default_rng(self.seed))
-        # Few digits, so that the weights can be read and a sum checked by hand.
-        rounded = [matrix.round(2 if matrix.shape[1] < 20 else 4) for matrix in theta]
-        return replace(workspace, network=workspace.network.replace(theta=rounded))
+        theta = readable_theta(workspace.network.sizes, self.seed)
+        return replace(workspace, network=workspace.network.replace(theta=theta), run=None)
 
 
 class PasteWeights(Action, name="paste_weights"):

@@ -22,6 +22,7 @@ from .matrices import matrices_panel
 from .pictures import pictures_panel
 from .surfaces import surfaces_panel
 from .table import table_panel
+from .training import data_panel, progress_panel, settings_panel
 
 __all__ = ["EMBEDDABLE", "Frame", "Mount", "render_panels"]
 
@@ -39,6 +40,9 @@ PANELS: dict[str, Callable[[Workspace, Frame], dict[str, Any] | None]] = {
     "pictures": pictures_panel,
     "backprop": backprop_panel,
     "slope": slope_panel,
+    "settings": settings_panel,
+    "progress": progress_panel,
+    "data": data_panel,
     "check": check_panel,
     "challenge": challenge_panel,
 }

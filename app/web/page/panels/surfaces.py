@@ -14,18 +14,26 @@ from ....figures.surfaces import GRID, Painter, Surface, grid_points, unit_thumb
 from ....figures.symbols import Symbol
 from ..workspace import Workspace
 from .frame import Frame
+from .pictures import canvas_of
 
 _UNIT_SQUARE = Axis(-0.25, 1.25, (0, 1))
+_LARGE_SIDE = 340
 
 
-def surfaces_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
+def surfaces_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
+    if canvas_of(workspace):
+        return None
     network = workspace.network
     painter = Painter(network, workspace.y, workspace.held_out)
     context = _curve(workspace, painter) if workspace.inputs == 1 else _surface(workspace, painter)
     context["axis_titles"] = [network.inputs[i] if network.inputs else Symbol("x", str(i + 1)) for i in context["axes"]]
+    paints = workspace.view.mode == "train" and network.is_classifier and workspace.inputs > 1
+    brushes = min(len(classes_of(network)), 10) if paints else 0
     return {
         **context,
-        "hidden": _hidden_space(workspace, painter),
+        "hidden": None if workspace.view.mode == "train" else _hidden_space(workspace, painter),
+        "brush": workspace.view.brush if workspace.view.brush in range(brushes) else None,
+        "brushes": brushes,
         "painter": painter,
         "classes": classes_of(network),
         "grid": GRID,
@@ -36,7 +44,8 @@ def _surface(workspace: Workspace, painter: Painter) -> dict[str, Any]:
     axes = [min(axis, workspace.inputs - 1) for axis in workspace.view.axes]
     if axes[0] == axes[1]:
         axes[1] = (axes[0] + 1) % workspace.inputs
-    plot = Plot(_input_axis(workspace, axes[0]), _input_axis(workspace, axes[1]))
+    side = _LARGE_SIDE if workspace.view.mode == "train" else Plot.width
+    plot = Plot(_input_axis(workspace, axes[0]), _input_axis(workspace, axes[1]), side, side)
     x = np.repeat(workspace.point.T, GRID * GRID, axis=1).T
     x[:, axes] = grid_points(plot)
     network = workspace.network

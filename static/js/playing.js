@@ -1,0 +1,52 @@
+/** Play: one short slice of training after another, for as long as the page asks. */
+
+/** @typedef {import("./workbench.js").Workbench} Workbench */
+/** @typedef {{signal: AbortSignal, frame: () => import("./workbench.js").ActionOptions, advanced: () => void}} Drive */
+
+const SHORTEST_FRAME_MS = 26;
+// A server that takes longer than this is given as much again to serve others.
+const SLOW_MS = 50;
+const LONGEST_REST_MS = 1000;
+const WEIGHT_IN_HAND = 'input[data-weight]:focus, .edge-editor, [role="spinbutton"]:active';
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * @param {Workbench} bench
+ * @param {Drive} drive
+ */
+export async function play(bench, { signal, frame, advanced }) {
+  const pressed = performance.now();
+  let owed = 0;
+  while (!signal.aborted) {
+    // Training would overwrite the number being typed, so it waits.
+    if (bench.root.querySelector(WEIGHT_IN_HAND)) {
+      await sleep(SHORTEST_FRAME_MS);
+      continue;
+    }
+    const began = performance.now();
+    const { speed } = bench.document.view;
+    const interval = Math.max(SHORTEST_FRAME_MS, 1000 / speed);
+    owed = (owed % 1) + (speed * interval) / 1000;
+    const epochs = Math.max(Math.floor(owed), 1);
+    await bench.act({ type: "descend", epochs, played: (began - pressed) / 1000 }, frame());
+    advanced();
+    if (bench.document.run?.stopped) return;
+    const took = performance.now() - began;
+    const rest = Math.max(interval - took, Math.min(took - SLOW_MS, LONGEST_REST_MS));
+    if (rest > 0) await sleep(rest);
+  }
+}
+
+/**
+ * To the end of one epoch, which on much data takes several slices.
+ * @param {Workbench} bench
+ * @param {Drive} drive
+ */
+export async function step(bench, { signal, frame, advanced }) {
+  do {
+    await bench.act({ type: "descend" }, frame());
+    advanced();
+  } while (!signal.aborted && bench.document.run?.position.row && !bench.document.run.stopped);
+}
