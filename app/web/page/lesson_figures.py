@@ -1,0 +1,82 @@
+"""What each of the lesson's figures starts from."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from pydantic import NonNegativeFloat
+
+from ...core.network import Network
+from ...core.random import random_theta
+from ...core.training import train
+from ...figures.diagram import Labels
+from .actions.base import Action, Context
+from .challenges import CHALLENGES
+from .links import encode_link
+from .panels import Frame, Mount
+from .store import Shelf
+from .workspace import Workspace
+
+# The diagram's room on a wide page, as lesson.css gives it. A figure drawn at its true width needs no first request.
+_WIDTHS = {"small": 300, "half": 480, "wide": 580}
+
+
+@dataclass(frozen=True)
+class Figure(Mount):
+    layout: str
+
+    @property
+    def address(self) -> str:
+        return "/#" + encode_link(self.workspace.to_document(Shelf()))
+
+
+class FitRing(Action, name="fit_ring"):
+    """The cost figure, at the weights that minimize J for `lam` or else for the page's own λ."""
+
+    lam: NonNegativeFloat | None = None
+
+    def apply(self, workspace: Workspace, context: Context) -> Workspace:
+        return replace(fitted_ring(workspace.lam if self.lam is None else self.lam), view=workspace.view)
+
+
+@lru_cache(maxsize=32)
+def fitted_ring(lam: float) -> Workspace:
+    """A disc inside a ring, with two wrong labels. Every fit starts from the same weights, so only λ differs."""
+    # Spaced like a sunflower's seeds, so that no gap in the examples bends the boundary.
+    seeds = np.arange(40).reshape(-1, 1)
+    x = (0.75 * np.sqrt(seeds + 0.5) * np.hstack([np.cos(2.4 * seeds), np.sin(2.4 * seeds)])).round(1)
+    y = ((seeds < 16) ^ np.isin(seeds, [9, 24])).astype(float)
+    start = Network(random_theta((2, 5, 1), np.random.default_rng(0)), name="A disc in a ring")
+    fitted = train(start, x, y, lam=lam, iterations=300).network
+    network = fitted.replace(theta=[matrix.round(2) for matrix in fitted.theta])
+    return Workspace(network, x, y, origin=network, lam=lam)
+
+
+def _faint_xnor() -> Workspace:
+    xnor = Workspace.of_preset("xnor")
+    network = Network([matrix / 10 for matrix in xnor.network.theta], name="A faint XNOR")
+    return replace(xnor, network=network, origin=network)
+
+
+def figures() -> dict[str, Figure]:
+    preset = Workspace.of_preset
+    example = preset("example")
+    drawn = [
+        _figure("notation", example, "wide", labels="symbols"),
+        _figure("units", example, "half"),
+        _figure("layers", example.looking_at(step=2), "half"),
+        _figure("logistic", preset("logistic").looking_at(row=4), "half"),
+        *(_figure(gate, preset(gate), "small") for gate in ("and", "or", "not", "nor")),
+        _figure("xnor", preset("xnor"), "half"),
+        _figure("classes", preset("multiclass"), "wide"),
+        _figure("ring", fitted_ring(0.0), "half"),
+        _figure("backprop", _faint_xnor().looking_at(mode="backprop"), "half"),
+        *(_figure(name, CHALLENGES[name].start, "half" if name == "repair" else "small") for name in CHALLENGES),
+    ]
+    return dict(drawn)
+
+
+def _figure(name: str, workspace: Workspace, layout: str, labels: Labels = "weights") -> tuple[str, Figure]:
+    challenge = name if name in CHALLENGES else None
+    frame = Frame(width=_WIDTHS[layout], prefix=f"{name}-", challenge=challenge, labels=labels, controls=False)
+    return name, Figure(workspace, frame, layout)
