@@ -7,18 +7,22 @@ from serving import running_server
 SECONDS = 5
 TARGET = 30
 
-# Counts the screen's frames that show a new slice of training.
+# Counts the screen's frames that show a new surface and curve, and those that show a new diagram too.
 COUNTER = """async (seconds) => {
   const { bench } = await import(new URL("static/js/workbench-page.js", location.href));
-  let [fresh, repaints] = [false, 0];
-  bench.addEventListener("patched", () => { fresh = true; });
+  const counts = ["surfaces", "diagram"].map((name) => {
+    const count = { fresh: false, repaints: 0 };
+    const panel = document.querySelector(`[data-panel="${name}"]`);
+    new MutationObserver(() => { count.fresh = true; }).observe(panel, { subtree: true, attributes: true });
+    return count;
+  });
   const [began, firstEpoch] = [performance.now(), bench.document.run.position.epoch];
   while (performance.now() - began < 1000 * seconds) {
     await new Promise(requestAnimationFrame);
-    repaints += fresh;
-    fresh = false;
+    for (const count of counts) [count.repaints, count.fresh] = [count.repaints + count.fresh, false];
   }
-  return [repaints / seconds, (bench.document.run.position.epoch - firstEpoch) / seconds];
+  const epochs = bench.document.run.position.epoch - firstEpoch;
+  return [...counts.map((count) => count.repaints), epochs].map((total) => total / seconds);
 }"""
 
 
@@ -27,25 +31,23 @@ def press(page: Page, name: str) -> None:
     page.wait_for_selector("[data-workbench]:not([data-busy])")
 
 
-def repaints_per_second(page: Page, url: str, hidden_layers: int) -> tuple[float, float]:
-    """Repaints and epochs a second on the spiral, with this many hidden layers of 8 (two or more)."""
+def repaints_per_second(page: Page, url: str, hidden_layers: int) -> list[float]:
+    """Surfaces, diagrams and epochs a second on the spiral, with this many hidden layers of 8 (two or more)."""
     page.goto("about:blank")
     page.goto(url)
     for name in ("Train", "Spiral dataset", *["Add layer"] * (hidden_layers - 2), "Random"):
         press(page, name)
     page.get_by_role("button", name="Play").click()
     page.wait_for_timeout(1000)
-    repaints, epochs = page.evaluate(COUNTER, SECONDS)
-    return repaints, epochs
+    return list(page.evaluate(COUNTER, SECONDS))
 
 
 def main() -> None:
     with running_server() as url, chromium_page() as page:
         for layers in (2, 6):
-            repaints, epochs = repaints_per_second(page, url, layers)
-            print(
-                f"{layers} hidden layers of 8   {repaints:4.1f} repaints/s   {epochs:4.0f} epochs/s   target {TARGET}"
-            )
+            surfaces, diagrams, epochs = repaints_per_second(page, url, layers)
+            rates = f"surface and curves {surfaces:4.1f}/s   diagram {diagrams:4.1f}/s   epochs {epochs:3.0f}/s"
+            print(f"{layers} hidden layers of 8   {rates}   target {TARGET}/s")
 
 
 if __name__ == "__main__":

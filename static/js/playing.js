@@ -1,11 +1,18 @@
 /** Play: one short slice of training after another, for as long as the page asks. */
 
 /** @typedef {import("./workbench.js").Workbench} Workbench */
-/** @typedef {{signal: AbortSignal, frame: () => import("./workbench.js").ActionOptions, advanced: () => void}} Drive */
+/**
+ * @typedef {object} Drive
+ * @property {AbortSignal} signal
+ * @property {(hurried?: boolean) => import("./workbench.js").ActionOptions} frame The options for the next change.
+ * @property {() => void} advanced To be called after each change.
+ */
 
 const SHORTEST_FRAME_MS = 26;
+// When drawing everything takes longer than a frame, the panels full of numbers are drawn only this often.
+const NUMBERS_EVERY_MS = 120;
 // A server that takes longer than this is given as much again to serve others.
-const SLOW_MS = 50;
+const SLOW_MS = 100;
 const LONGEST_REST_MS = 1000;
 const WEIGHT_IN_HAND = 'input[data-weight]:focus, .edge-editor, [role="spinbutton"]:active';
 
@@ -18,7 +25,8 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  */
 export async function play(bench, { signal, frame, advanced }) {
   const pressed = performance.now();
-  let owed = 0;
+  let [owed, took] = [0, 0];
+  let whole = { ended: 0, took: 0 };
   while (!signal.aborted) {
     // Training would overwrite the number being typed, so it waits.
     if (bench.root.querySelector(WEIGHT_IN_HAND)) {
@@ -28,12 +36,14 @@ export async function play(bench, { signal, frame, advanced }) {
     const began = performance.now();
     const { speed } = bench.document.view;
     const interval = Math.max(SHORTEST_FRAME_MS, 1000 / speed);
-    owed = (owed % 1) + (speed * interval) / 1000;
+    owed = (owed % 1) + (speed * Math.max(interval, Math.min(took, SLOW_MS))) / 1000;
     const epochs = Math.max(Math.floor(owed), 1);
-    await bench.act({ type: "descend", epochs, played: (began - pressed) / 1000 }, frame());
+    const hurried = whole.took > interval && began - whole.ended < NUMBERS_EVERY_MS;
+    await bench.act({ type: "descend", epochs, played: (began - pressed) / 1000 }, frame(hurried));
     advanced();
     if (bench.document.run?.stopped) return;
-    const took = performance.now() - began;
+    took = performance.now() - began;
+    if (!hurried) whole = { ended: began + took, took };
     const rest = Math.max(interval - took, Math.min(took - SLOW_MS, LONGEST_REST_MS));
     if (rest > 0) await sleep(rest);
   }

@@ -10,7 +10,8 @@ import { Timeline } from "./timeline.js";
 
 const DRIVERS = { play, step, solve };
 const UNMOVED_BY_TRAINING = ["presets", "modes", "settings", "data"];
-const SAVE_EVERY_MS = 2000;
+const DRAWN_IN_A_HURRY = ["progress", "surfaces", "pictures"];
+const SAVE_EVERY_MS = 3000;
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
@@ -44,11 +45,12 @@ export function bindTraining(bench) {
     show();
     // Pausing and scrubbing leave a run one step to undo; a solve is a step of its own.
     const gesture = name === "solve" ? mine : timeline;
-    let [frames, saved] = [0, 0];
-    const frame = () => {
+    let [frames, saved] = [0, -Infinity];
+    const frame = (hurried = false) => {
       const quiet = performance.now() - saved < SAVE_EVERY_MS;
       if (!quiet) saved = performance.now();
-      return { gesture, undoable: !frames++, quiet, panels: [...inSight] };
+      const panels = [...inSight].filter((panel) => !hurried || DRAWN_IN_A_HURRY.includes(panel));
+      return { gesture, undoable: !frames++, quiet, panels };
     };
     try {
       await DRIVERS[name](bench, {

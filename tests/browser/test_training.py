@@ -1,0 +1,136 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def click(visitor, name):
+    """Without waiting for the page to settle, which it never does during a run."""
+    visitor.page.get_by_role("button", name=name, exact=True).click()
+
+
+def epoch(visitor):
+    return int(visitor.page.locator("#epoch").get_attribute("data-value"))
+
+
+def reach(visitor, least):
+    visitor.page.wait_for_function("(least) => document.querySelector('#epoch').dataset.value >= least", arg=least)
+
+
+def finish_solving(visitor):
+    expect(visitor.page.locator('[data-drive="solve"]')).to_have_text("Solve", timeout=60_000)
+    return visitor.settle()
+
+
+@pytest.fixture
+def student(visitor):
+    return visitor.press("Train").press("Circle dataset")
+
+
+def test_xor_learns_from_random_weights_and_the_run_is_one_step_to_undo(visit):
+    visitor = visit("/?network=xor").press("Train").press("Random")
+    start = visitor.theta
+    visitor.page.get_by_label("Speed").press("End")
+    click(visitor, "Play")
+    reach(visitor, 700)
+    visitor.press("Pause").press("Step")
+    assert [round(h) for h in visitor.h] == [0, 1, 1, 0]
+    trained = visitor.theta
+    assert visitor.press("Undo").theta == start
+    assert visitor.press("Redo").reload().theta == trained
+    assert visitor.press("Reset").theta == start
+
+
+def test_scrub_back_edit_and_go_on(student):
+    weights = [student.press("Step").theta for _ in range(4)]
+    scrubber = student.page.get_by_label("Go back to an epoch")
+    scrubber.press("ArrowLeft")
+    scrubber.press("ArrowLeft")
+    assert (student.settle().theta, epoch(student)) == (weights[1], 2)
+    assert student.press("Step").theta == weights[2]
+    student.type_weight("1,1,1", "7").press("Step")
+    assert student.theta[0][0][1] == pytest.approx(7, abs=0.1)
+    assert [at for at, _ in student.document["run"]["train"]] == [0, 1, 2, 3, 4]
+
+
+def test_edits_work_during_play(student):
+    click(student, "Play")
+    reach(student, 5)
+    student.label("2,1,1").click()
+    student.page.keyboard.type("90", delay=100)
+    student.page.keyboard.press("Enter")
+    student.page.get_by_label("Noise").press("ArrowRight")
+    student.page.get_by_label("Learning rate").select_option("0.01")
+    reach(student, epoch(student) + 10)
+    document = student.press("Pause").document
+    assert document["network"]["theta"][1][0][1] > 60
+    assert (document["examples"]["source"]["noise"], document["training"]["adam_rate"]) == (0.15, 0.01)
+
+
+def test_a_click_on_the_surface_adds_a_training_point(student):
+    student.press("Add 1").page.locator(".surfaces .pad").click(position={"x": 20, "y": 20})
+    examples = student.settle().document["examples"]
+    (x1, x2), label = examples["x"][210], examples["y"][210]
+    assert (len(examples["x"]), label) == (301, [1])
+    assert x1 < -4 < 4 < x2
+
+
+def test_solve_minimizes_the_cost_that_the_api_reports(student):
+    start = student.theta
+    click(student, "Solve")
+    document = finish_solving(student).document
+    x, y = (document["examples"][name][:210] for name in "xy")
+    reported = student.api("cost", network=document["network"], x=x, y=y)["cost"]
+    assert student.cost == pytest.approx(reported)
+    assert reported < 0.05
+    assert student.press("Undo").theta == start
+
+
+def test_an_edit_during_a_solve_is_kept(student):
+    held = []
+    student.page.route("**/page/solve", lambda route: held.append(route))
+    with student.page.expect_request("**/page/solve"):
+        click(student, "Solve")
+    edited = student.type_weight("1,1,1", "7").theta
+    held[0].continue_()
+    assert finish_solving(student).theta == edited
+    expect(student.notice).to_contain_text("keep your edit")
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [({"status": 429, "json": {"detail": [{"msg": "Already training"}]}}, "Already training"), ({"body": ""}, "broke")],
+)
+def test_a_solve_that_fails_says_why_and_loses_nothing(student, reply, words):
+    before = student.document
+    student.page.route("**/page/solve", lambda route: route.fulfill(**reply))
+    click(student, "Solve")
+    expect(student.notice).to_contain_text(words)
+    assert finish_solving(student).document == before
+
+
+def test_the_trained_digits_open_from_an_address_and_train_on(visit):
+    visitor = visit("/?network=digits")
+    expect(visitor.page.get_by_role("button", name="Digits", exact=True)).to_have_attribute("aria-pressed", "true")
+    assert visitor.settle().document["examples"]["held_out"] == 360
+    expect(visitor.press("Train").page.locator(".credit")).to_contain_text("Alpaydin")
+    assert epoch(visitor.press("Step").reload()) == 1
+
+
+def test_large_weights_are_not_hoarded_during_a_run(visitor):
+    visitor.open_random((2, 70, 70, 1)).press("Train").press("Circle dataset")
+    count = "import(new URL('static/js/server.js', location.href)).then(({matrices}) => matrices.size)"
+    for _ in range(2):
+        click(visitor, "Play")
+        reach(visitor, 15)
+        visitor.press("Pause")
+        visitor.press("Undo")
+    assert visitor.press("Step").page.evaluate(count) < 25
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (1440, "dark"), (390, "light")])
+def test_train_mode_fits_and_is_accessible(visit, width, scheme):
+    visitor = visit(width=width, scheme=scheme).press("Train").press("Spiral dataset").press("Step")
+    assert not visitor.accessibility_violations()
+    assert not visitor.overflows_sideways()
+    if width == 1440:
+        for part in (".transport", "#diagram", ".surfaces .plot", ".progress .plot"):
+            expect(visitor.page.locator(part)).to_be_in_viewport(ratio=1)
