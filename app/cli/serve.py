@@ -8,9 +8,7 @@ import sys
 import threading
 import time
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, nullcontext
 
 from ..core.errors import InputError
 from ..core.presets import PRESETS
@@ -18,16 +16,13 @@ from .files import network_of
 
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-_LONGEST_PRINTED_ADDRESS = 2_000
-# Firefox opens no longer one.
-_LONGEST_ADDRESS = 1_000_000
 
 
 def serve(options: Namespace) -> None:
     """run the server and open the page (the default)"""
     import uvicorn
 
-    page = _first_page(options)
+    first_page = _first_page(options)
     port = _claim_port(options.host, options.port)
     host = _LOOPBACK_FOR.get(options.host, options.host)
     origin = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -35,8 +30,8 @@ def serve(options: Namespace) -> None:
         _share_cores(options.workers)
     # uvicorn raises the signal again after shutting down, which by default would skip our clean-up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _shortened(origin + page) as address:
-        threading.Thread(target=_announce, args=(options, host, port, address), daemon=True).start()
+    with first_page as page:
+        threading.Thread(target=_announce, args=(options, host, port, origin + page), daemon=True).start()
         uvicorn.run(
             "thetalab.web.application:create_app",
             factory=True,
@@ -51,33 +46,16 @@ def serve(options: Namespace) -> None:
         )
 
 
-def _first_page(options: Namespace) -> str:
+def _first_page(options: Namespace) -> AbstractContextManager[str]:
     if options.network is None:
-        return "/"
+        return nullcontext("/")
     if options.network in PRESETS and options.activations is None:
-        return f"/?network={options.network}"
+        return nullcontext(f"/?network={options.network}")
     network = network_of(options)
 
-    from ..web.page.links import address_of
+    from ..web.page.served import offering
 
-    page = address_of(network)
-    if len(page) > _LONGEST_ADDRESS:
-        raise InputError(f"{options.network} is too large for a link. Run thetalab alone and drop the file on the page")
-    return page
-
-
-@contextmanager
-def _shortened(address: str) -> Iterator[str]:
-    """The address, or a private file that leads to it where it would flood the terminal or not fit a command line."""
-    from tempfile import TemporaryDirectory
-
-    if len(address) <= _LONGEST_PRINTED_ADDRESS:
-        yield address
-        return
-    with TemporaryDirectory(prefix="thetalab-") as folder:
-        file = Path(folder, "open.html")
-        file.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">', encoding="utf-8")
-        yield file.as_uri()
+    return offering(network)
 
 
 def _claim_port(host: str, port: int) -> int:

@@ -50,6 +50,22 @@ class OpenedFile:
             found.add("network" if is_vector or self._is_code() or self._is_called_weights() else "data")
         return frozenset(found)
 
+    @property
+    def arrays(self) -> Variables:
+        """The named arrays of a .mat, .npz or JSON file."""
+        return self._contents.variables
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is plain text, which may be meant as weights or as data whatever `holds` makes of it."""
+        return self._text is not None
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it has taken, besides the file's own bytes."""
+        theta = self._contents.network.theta if self._contents.network else ()
+        return sum(array.nbytes for array in (*self.arrays.values(), *theta))
+
     def network(self, **given: Any) -> Network:
         """The network, with the options of `NetworkOptions`."""
         options = weights.NetworkOptions(**given)

@@ -22,6 +22,9 @@ _CHATTER = re.compile(r"^[ \t]*(?:(?:>>|octave:\d+>)[^=\n]*|import .*|\d+×\d+ .
 _KEYWORD = re.compile(r"\b(?:dtype|shape|device|requires_grad|grad_fn)=")
 _COLUMNS = re.compile(r"^[ \t]*Columns? \d+(?: (?:through|and) \d+)?:?[ \t]*$", re.M)
 _SCALE = re.compile(r"\s*(?:1(?:\.0+)?[eE]([+-]?\d{1,3})[ \t]*\*)")
+_BRACKETED = re.compile(r"\[\s*(?:\[[^\[\]]*\][\s,]*)+\]|\[[^\[\]]*\]")
+# What Octave calls a value without a name, and a cell of a cell array.
+_NAMELESS = re.compile(r"^[ \t]*(?:ans|\[\d+,\d+\])[ \t]*=", re.M)
 _WRAPPED_WIDTH = range(50, 76)
 
 
@@ -45,6 +48,23 @@ def read_matrices(text: str, decimal: str | None = None) -> dict[str, Matrix]:
         if name not in bodies or "[" in body or "[" not in bodies[name]:
             bodies[name] = body
     return {name: _matrix(body, name or "The matrix", decimal) for name, body in bodies.items()}
+
+
+def read_in_order(text: str) -> list[Matrix]:
+    """Several matrices: by the numbers in their names, else as they come."""
+    text = re.sub(r"^(?:\w+ =\s*)?\{[ \t]*$|^\}[ \t]*$", "", text.replace("\r\n", "\n"), flags=re.M)
+    numbers = iter(range(len(text)))
+    text = _NAMELESS.sub(lambda _: f"ans{next(numbers)} =", text)
+    if len(ASSIGNMENT.findall(text)) <= 1 and not _COLUMNS.search(text):
+        body = _CHATTER.sub("", ASSIGNMENT.sub("", _KEYWORD.sub(": ", text)))
+        blocks = _BRACKETED.findall(body) if "[" in body else re.findall(r"(?:^.*\S.*\n?)+", body, re.M)
+        if len(blocks) > 1 and not _SCALE.search(body):
+            limits.LAYERS.check(len(blocks) + 1, "The text", "file")
+            return [read_matrix(block) for block in blocks]
+    matrices = read_matrices(text)
+    numbered = {name: int(match[0]) for name in matrices if (match := re.search(r"\d+", name))}
+    names = sorted(matrices, key=lambda name: numbered.get(name, 0))
+    return [matrices[name] for name in names]
 
 
 def _matrix(text: str, name: str, decimal: str | None) -> Matrix:

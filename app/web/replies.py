@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from ..core.errors import InputError
 from ..core.expressions import ExpressionError
 from ..core.notation import quote
+from ..formats import OpenQuestion
 
 _MOST_ERRORS = 5
 _LONGEST_NAME = 60
@@ -32,6 +33,8 @@ def install_error_handlers(app: FastAPI) -> None:
         detail = _detail(["body", *filter(None, [error.field])], str(error), "value_error")
         if isinstance(error, ExpressionError):
             detail["ctx"] = {"position": error.position, "length": error.length}
+        elif isinstance(error, OpenQuestion):
+            detail["ctx"] = error.to_dict()
         return _refusal([detail])
 
     # FastAPI's own handler echoes the input, and fails when that is NaN.

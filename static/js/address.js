@@ -6,6 +6,8 @@ import { LOCAL, loadLocally, saveLocally } from "./storage.js";
 
 /** @typedef {import("./workbench.js").Workbench} Workbench */
 
+// Names the file of `thetalab serve FILE`, for as long as that server runs.
+const SERVED = "served.";
 // Browsers ignore a page that rewrites its address about 100 times in 10 seconds.
 const BURST = 30;
 const SUSTAINED_MS = 160;
@@ -22,6 +24,8 @@ export async function openAddress(bench, options) {
       const opened = new Promise((resolve) => bench.addEventListener("patched", resolve, { once: true }));
       bench.replace(await loadLocally(fragment), options);
       await opened;
+    } else if (fragment.startsWith(SERVED)) {
+      await bench.act({ type: "open_served", token: fragment.slice(SERVED.length) }, options);
     } else if (fragment) await bench.act({ type: "open_link", fragment }, options);
   } catch (error) {
     notify(/** @type {Error} */ (error));
@@ -42,10 +46,11 @@ function repainted(bench) {
 
 /** @param {Workbench} bench */
 export async function followAddress(bench) {
+  const before = bench.document;
   await openAddress(bench, { undoable: false });
   addEventListener("hashchange", () => openAddress(bench, { undoable: true }));
 
-  let written = bench.document;
+  let written = location.hash.startsWith(`#${SERVED}`) ? before : bench.document;
   let writing = false;
   let clearAt = 0;
 
@@ -69,6 +74,7 @@ export async function followAddress(bench) {
     writing = false;
   }
 
+  write();
   bench.addEventListener("change", () => writing || write());
   addEventListener("beforeunload", (event) => {
     if (written !== bench.document) event.preventDefault();

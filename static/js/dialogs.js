@@ -1,6 +1,7 @@
 /** What the dialogs share: opening, copying, saving and reporting. */
 
 import { find, on } from "./dom.js";
+import { post } from "./server.js";
 
 /**
  * The dialog that buttons with data-dialog="id" open.
@@ -25,9 +26,9 @@ export function bindDialog(root, id, prepare) {
 export async function attempt(dialog, task) {
   const status = find(dialog, "output.status", HTMLOutputElement);
   status.value = "";
+  status.classList.remove("error");
   try {
     status.value = (await task()) ?? "";
-    status.classList.remove("error");
   } catch (error) {
     status.value = /** @type {Error} */ (error).message;
     status.classList.add("error");
@@ -52,8 +53,32 @@ export function saveFile(content, doc, suffix) {
       ?.toLowerCase()
       .match(/[\p{L}\p{N}]+/gu)
       ?.join("-") ?? "network";
+  return saveAs(content, stem.slice(0, 60) + suffix);
+}
+
+/**
+ * Buttons with data-file="kind" save the file that the server makes, under the name that it gives.
+ * @param {HTMLDialogElement} dialog
+ * @param {import("./workbench.js").Workbench} bench
+ */
+export function bindFileButtons(dialog, bench) {
+  on(dialog, "click", "[data-file]", HTMLElement, ({ dataset }) =>
+    attempt(dialog, async () => {
+      find(dialog, "output.status", HTMLOutputElement).value = "Writing the file…";
+      const response = await post(`page/file/${dataset.file}`, bench.request);
+      const [, name = ""] = response.headers.get("content-disposition")?.split('"') ?? [];
+      return saveAs(await response.blob(), name);
+    }),
+  );
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} download
+ */
+function saveAs(content, download) {
   const href = URL.createObjectURL(content);
-  const anchor = Object.assign(document.createElement("a"), { href, download: stem.slice(0, 60) + suffix });
+  const anchor = Object.assign(document.createElement("a"), { href, download });
   anchor.click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
   return `Saved ${anchor.download}.`;

@@ -1,6 +1,6 @@
-/** The Export dialog: the figure, and text to paste elsewhere. */
+/** The Export dialog: files, the figure, and text to paste elsewhere. */
 
-import { attempt, bindDialog, copyFrom, saveFile } from "./dialogs.js";
+import { attempt, bindDialog, bindFileButtons, copyFrom, saveFile } from "./dialogs.js";
 import { find, on } from "./dom.js";
 import { post } from "./server.js";
 
@@ -10,6 +10,7 @@ const WIDEST_PNG = 8000;
 /** @param {import("./workbench.js").Workbench} bench */
 export function bindExportDialog(bench) {
   const dialog = bindDialog(bench.root, "export", showPreview);
+  bindFileButtons(dialog, bench);
   const options = find(dialog, ".figure-options", HTMLFormElement);
   const preview = find(dialog, ".preview", HTMLImageElement);
   const snippet = find(dialog, ".snippet", HTMLTextAreaElement);

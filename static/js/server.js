@@ -3,7 +3,7 @@
 import { storedHashes } from "./document.js";
 
 /** @typedef {{document: import("./document.js").Doc} & Record<string, unknown>} PageRequest */
-/** @typedef {{msg: string, type?: string, ctx?: any}} Detail */
+/** @typedef {{msg: string, type?: string, loc?: unknown[], ctx?: any}} Detail */
 
 export const ROOT = new URL("../../", import.meta.url);
 

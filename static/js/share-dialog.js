@@ -1,6 +1,6 @@
 /** The Share dialog: the link, and an iframe for a course page. */
 
-import { attempt, bindDialog, copyFrom } from "./dialogs.js";
+import { attempt, bindDialog, bindFileButtons, copyFrom } from "./dialogs.js";
 import { find, on } from "./dom.js";
 import { encodeLink } from "./links.js";
 import { ROOT } from "./server.js";
@@ -10,6 +10,7 @@ const HEADING_HEIGHT = 90;
 /** @param {import("./workbench.js").Workbench} bench */
 export function bindShareDialog(bench) {
   const dialog = bindDialog(bench.root, "share", fill);
+  bindFileButtons(dialog, bench);
   const link = find(dialog, ".link-text", HTMLInputElement);
   const embed = find(dialog, ".embed-text", HTMLTextAreaElement);
 

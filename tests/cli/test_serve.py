@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 from contextlib import contextmanager
-from pathlib import Path
 
 import httpx
 import numpy as np
@@ -14,6 +13,8 @@ import pytest
 import thetalab
 from thetalab.cli import main, serve
 from thetalab.web.page.links import address_of
+from thetalab.web.page.store import Shelf
+from thetalab.web.page.workspace import Workspace
 
 
 @contextmanager
@@ -52,13 +53,22 @@ def test_a_file_opens_as_a_link(tmp_path):
         assert address.endswith(address_of(network))
 
 
-def test_a_long_link_goes_through_a_file_that_is_then_removed(tmp_path):
-    network = thetalab.Network([np.random.default_rng(0).normal(size=(25, 401))])
+def test_a_large_network_waits_on_the_server_for_whoever_has_the_address(tmp_path):
+    network = thetalab.Network([np.random.default_rng(0).normal(size=(10, 401))])
     thetalab.save(network, tmp_path / "wide.npz")
-    with served(tmp_path / "wide.npz", "--no-browser") as (address, _):
-        redirect = Path(httpx.URL(address).path)
-        assert address_of(network) in redirect.read_text()
-    assert not redirect.exists()
+    document = Workspace.of_preset("and").to_document(Shelf()).model_dump(by_alias=True)
+    with served(tmp_path / "wide.npz", "--no-browser", "--workers", 2) as (address, _):
+        origin, token = address.split("#served.")
+        right, wrong = (
+            httpx.post(
+                f"{origin}page/update",
+                json={"document": document, "action": {"type": "open_served", "token": given}},
+                trust_env=False,
+            )
+            for given in (token, "stale")
+        )
+    assert right.json()["document"]["network"]["theta"] == network.to_dict()["theta"]
+    assert "earlier run" in wrong.json()["detail"][0]["msg"]
 
 
 def test_a_port_in_use(capsys):

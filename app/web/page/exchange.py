@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import StreamingResponse
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
@@ -21,6 +21,7 @@ from .panels import Frame, render_panels
 from .workspace import Workspace
 
 _CHUNK = 2**20
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class PageRequest(Schema):
@@ -52,9 +53,23 @@ async def read_request(request: Request) -> tuple[PageRequest, Context]:
         raise RequestValidationError(error.errors()) from None
 
 
-async def posted_workspace(request: Request) -> Workspace:
+class Posting(NamedTuple):
+    """A request to a route that leaves the document as it is. `fields` are what came as its `action`."""
+
+    workspace: Workspace
+    document: Document
+    fields: dict[str, Any]
+    context: Context
+
+
+async def posting(request: Request) -> Posting:
     asked, context = await read_request(request)
-    return await run_in_threadpool(Workspace.of_document, asked.document, context.shelf)
+    workspace = await run_in_threadpool(Workspace.of_document, asked.document, context.shelf)
+    return Posting(workspace, asked.document, asked.action or {}, context)
+
+
+async def posted_workspace(request: Request) -> Workspace:
+    return (await posting(request)).workspace
 
 
 def answer(asked: PageRequest, context: Context) -> Response:
@@ -83,6 +98,10 @@ def _parse_action(fields: dict[str, Any]) -> Action:
     kind = Action.kinds.get(str(fields.get("type")))
     if kind is None:
         raise InputError("The page asked for something this server cannot do; reload it", "action")
+    return validated(kind, fields)
+
+
+def validated(kind: type[Model], fields: dict[str, Any]) -> Model:
     try:
         return kind.model_validate({name: value for name, value in fields.items() if name != "type"})
     except ValidationError as error:

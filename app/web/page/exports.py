@@ -1,4 +1,4 @@
-"""What the Export dialog takes out of the page: the figure, and text to paste elsewhere."""
+"""What the Export dialog takes out of the page: the figure, files, and text to paste elsewhere."""
 
 import shlex
 from typing import Annotated, Literal
@@ -8,14 +8,23 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from ...core.errors import InputError
+from ...core.features import with_features
+from ...core.labels import classes_of
+from ...core.network import Network
 from ...figures.arithmetic import unit_sum
 from ...figures.diagram import Labels
 from ...figures.export import MEDIA_TYPES, FigureFormat, draw
 from ...figures.tables import table_rows, unit_columns
+from ...formats import FORMATS, FormatName, results_csv, write_network
+from ..api.files import _download, _stem
+from . import consulting
 from .exchange import posted_workspace
+from .fitting import labels_of
+from .work_file import write_work
 from .workspace import Workspace
 
 router = APIRouter(prefix="/page", include_in_schema=False)
+router.include_router(consulting.router)
 Posted = Annotated[Workspace, Depends(posted_workspace)]
 
 _MOST_CELLS = 10_000
@@ -29,6 +38,30 @@ def figure(workspace: Posted, format: FigureFormat, labels: Labels, values: bool
     return Response(content, media_type=MEDIA_TYPES[format])
 
 
+@router.post("/file/work")
+def work_file(posted: consulting.Posted) -> Response:
+    content = write_work(posted.workspace, posted.document)
+    return _download(content, f"{_stem(posted.workspace.network)}_work.npz", FORMATS["npz"].media_type)
+
+
+@router.post("/file/results")
+def results_file(workspace: Posted) -> Response:
+    if not len(workspace.y):
+        raise InputError("There are no examples yet, so there are no results")
+    network, y = _standing_alone(workspace), labels_of(workspace)
+    # Rows of targets must not be taken for labels; labels must go to the units that they have on the page.
+    as_labels = y.ndim == 1 or network.sizes[-1] > 1
+    network = network.replace(classes=classes_of(network) if as_labels else None)
+    content = results_csv(network, with_features(workspace.rows, workspace.features), y)
+    return _download(content.encode("utf-8-sig"), f"{_stem(network)}_results.csv", "text/csv")
+
+
+@router.post("/file/{format}")
+def network_file(workspace: Posted, format: FormatName) -> Response:
+    network, kind = _standing_alone(workspace), FORMATS[format]
+    return _download(write_network(network, format), _stem(network) + kind.suffix, kind.media_type)
+
+
 @router.post("/snippet/{kind}")
 def snippet(request: Request, workspace: Posted, kind: Literal["table", "arithmetic", "curl"]) -> Response:
     if kind == "curl":
@@ -40,6 +73,13 @@ def latex_snippet(workspace: Workspace, kind: Literal["table", "arithmetic"]) ->
     from ...figures.latex import render_latex
 
     return render_latex(f"figures/{kind}.tex", **(_table(workspace) if kind == "table" else _arithmetic(workspace)))
+
+
+def _standing_alone(workspace: Workspace) -> Network:
+    """Away from the page nothing derives inputs, so their names must say what to feed in."""
+    if not workspace.features:
+        return workspace.network
+    return workspace.network.replace(inputs=[*map(workspace.input_name, range(workspace.inputs)), *workspace.features])
 
 
 def _table(workspace: Workspace) -> dict[str, object]:

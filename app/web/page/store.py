@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections.abc import Hashable
 
 import numpy as np
 from cachetools import LRUCache
@@ -11,8 +12,10 @@ from ...core.arrays import Matrix, as_numbers
 from ...core.errors import InputError
 from .document import Grid, Stored
 
-_cache: LRUCache[str, bytes] = LRUCache(limits.CACHE_BYTES.value, getsizeof=len)
+_cache: LRUCache[Hashable, tuple[object, int]] = LRUCache(limits.CACHE_BYTES.value, getsizeof=lambda entry: entry[1])
 _lock = threading.Lock()
+# What an entry takes beyond its contents, so that many tiny ones cannot outgrow the limit.
+_OVERHEAD = 4096
 
 
 class MissingMatrixError(Exception):
@@ -29,14 +32,13 @@ class Shelf:
         self._read: list[tuple[Matrix, Stored]] = []
 
     def receive(self, content: bytes) -> None:
-        self._incoming[_remember(content)] = content
+        self._incoming[_keep(content)] = content
 
     def read(self, grid: Grid, name: str) -> Matrix:
         if not isinstance(grid, Stored):
             return as_numbers(grid, name, "document")
-        with _lock:
-            content = self._incoming.get(grid.hash) or _cache.get(grid.hash)
-        if content is None:
+        content = self._incoming.get(grid.hash) or self.outgoing.get(grid.hash) or recall(grid.hash)
+        if not isinstance(content, bytes):
             raise MissingMatrixError
         if len(content) != 8 * grid.rows * grid.columns:
             raise InputError(f"{name} is not {grid.rows} × {grid.columns}", "document")
@@ -59,16 +61,27 @@ class Shelf:
             if known is matrix or np.array_equal(known, matrix):
                 return grid
         content = matrix.astype("<f8", copy=False).tobytes()
-        stored = Stored(hash=_remember(content), rows=len(matrix), columns=matrix.shape[1])
+        stored = Stored(hash=_keep(content), rows=len(matrix), columns=matrix.shape[1])
         self.outgoing[stored.hash] = content
         self._read.append((matrix, stored))
         return stored
 
 
-def _remember(content: bytes) -> str:
+def remember(key: Hashable, value: object, size: int) -> None:
+    """Keep something of `size` bytes for as long as there is room."""
+    size += _OVERHEAD
+    if size <= _cache.maxsize:
+        with _lock:
+            _cache[key] = value, size
+
+
+def recall(key: Hashable) -> object:
+    with _lock:
+        return _cache.get(key, (None, 0))[0]
+
+
+def _keep(content: bytes) -> str:
     # Hashed here and never taken on trust, so nobody can plant a matrix under another's name.
     digest = hashlib.sha256(content).hexdigest()
-    if len(content) <= _cache.maxsize:
-        with _lock:
-            _cache[digest] = content
+    remember(digest, content, len(content))
     return digest

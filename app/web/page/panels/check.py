@@ -1,3 +1,5 @@
+"""Check mode's form. What is typed there stays out of the document, and consulting.py gives the verdict."""
+
 from typing import Any
 
 from ..workspace import Workspace
@@ -5,4 +7,4 @@ from .frame import Frame
 
 
 def check_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
-    return None
+    return {} if workspace.view.mode == "check" else None

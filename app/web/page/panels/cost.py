@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ....core.cost import squared_weights
-from ....core.labels import correct_rows
+from ....core.diagnosis import better_label_shift
+from ....core.labels import classes_of, correct_rows
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -34,10 +35,18 @@ def cost_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     return {
         **slider,
         "cost": cost,
-        "shifted": None,
+        "shifted": _shifted(workspace),
         "shares": [(row, float(losses[row])) for row in shown],
         "counted": list(islice(counted, _MOST_WEIGHTS if weights <= _MOST_WEIGHTS else 2)),
         "weights": weights,
         "squares": squares,
         "right": correct_rows(network, workspace.trace, workspace.y) if network.is_classifier else None,
     }
+
+
+def _shifted(workspace: Workspace) -> dict[str, Any] | None:
+    better = better_label_shift(workspace.network, workspace.trace, workspace.y)
+    if better is None:
+        return None
+    first_label = classes_of(workspace.network)[-better.shift]
+    return {"shift": better.shift, "accuracy": better.accuracy, "first_label": first_label}
