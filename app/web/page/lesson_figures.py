@@ -19,6 +19,11 @@ from .workspace import Workspace
 
 # The diagram's room on a wide page, as lesson.css gives it. A figure drawn at its true width needs no first request.
 _WIDTHS = {"small": 300, "half": 480, "wide": 580}
+# From fitted_ring(0), written out so that opening the lesson does not wait for SciPy to load.
+_OVERFITTED = [
+    [[-13.47, 0.22, -5.36], [-72.18, 18.6, 41.69], [16.04, 29.01, 28.55], [1.7, 1.93, -0.85], [3.56, -2.01, 0.2]],
+    [[-363.51, -233.67, -151.97, 74.04, 266.05, 336.37]],
+]
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,22 @@ class FitRing(Action, name="fit_ring"):
 
 @lru_cache(maxsize=32)
 def fitted_ring(lam: float) -> Workspace:
-    """A disc inside a ring, with two wrong labels. Every fit starts from the same weights, so only λ differs."""
+    """Every fit starts from the same weights, so that only λ differs."""
+    ring = _ring()
+    start = ring.network.replace(theta=random_theta(ring.network.sizes, np.random.default_rng(0)))
+    fitted = train(start, ring.rows, ring.y, lam=lam, iterations=300).network
+    network = start.replace(theta=[matrix.round(2) for matrix in fitted.theta])
+    return replace(ring, network=network, origin=network, lam=lam)
+
+
+def _ring() -> Workspace:
+    """A disc inside a ring, with two wrong labels, and a network that overfits them."""
     # Spaced like a sunflower's seeds, so that no gap in the examples bends the boundary.
     seeds = np.arange(40).reshape(-1, 1)
     x = (0.75 * np.sqrt(seeds + 0.5) * np.hstack([np.cos(2.4 * seeds), np.sin(2.4 * seeds)])).round(1)
     y = ((seeds < 16) ^ np.isin(seeds, [9, 24])).astype(float)
-    start = Network(random_theta((2, 5, 1), np.random.default_rng(0)), name="A disc in a ring")
-    fitted = train(start, x, y, lam=lam, iterations=300).network
-    network = fitted.replace(theta=[matrix.round(2) for matrix in fitted.theta])
-    return Workspace(network, x, y, origin=network, lam=lam)
+    network = Network(_OVERFITTED, name="A disc in a ring")
+    return Workspace(network, x, y, origin=network)
 
 
 def _faint_xnor() -> Workspace:
@@ -69,7 +81,7 @@ def figures() -> dict[str, Figure]:
         *(_figure(gate, preset(gate), "small") for gate in ("and", "or", "not", "nor")),
         _figure("xnor", preset("xnor"), "half"),
         _figure("classes", preset("multiclass"), "wide"),
-        _figure("ring", fitted_ring(0.0), "half"),
+        _figure("ring", _ring(), "half"),
         _figure("backprop", _faint_xnor().looking_at(mode="backprop"), "half"),
         *(_figure(name, CHALLENGES[name].start, "half" if name == "repair" else "small") for name in CHALLENGES),
     ]

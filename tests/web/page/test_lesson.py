@@ -80,6 +80,11 @@ async def test_counts_off_the_sliders_are_refused(client):
     assert "features must be one of 2, 3, 5" in reply.text
 
 
+def test_the_cost_figure_opens_overfitted():
+    ring = figures()["ring"].workspace
+    assert correct_rows(ring.network, ring.trace, ring.y).all()
+
+
 def test_lambda_goes_from_overfitting_to_underfitting():
     fits = [fitted_ring(lam) for lam in (0.0, 0.3, 3.0)]
     free, fair, starved = (correct_rows(fit.network, fit.trace, fit.y).sum() for fit in fits)
