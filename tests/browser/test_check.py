@@ -24,7 +24,7 @@ def test_a_verdict_never_outlives_its_numbers(visitor):
     field.fill("19.4736")
     field.press("Enter")
     expect(verdict).to_contain_text("right to the digits")
-    page.get_by_label("λ", exact=True).fill("3")
+    page.get_by_label("The λ that your code used").fill("3")
     assert not page.locator('[data-correct="true"]').count()
     expect(verdict).to_contain_text("The right J is 16.45")
     field.fill("21.4670")

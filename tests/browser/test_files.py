@@ -156,3 +156,10 @@ def test_a_served_file_stays_after_its_server_has_gone(visit, serve, course, tmp
             process.terminate()
     with serve(port=address.port):
         assert visitor.reload().theta[1] == course[0].theta[1].tolist()
+
+
+def test_the_weights_alone_can_be_taken_from_a_workspace(visitor, tmp_path):
+    savemat(tmp_path / "all.mat", {"Theta1": [[1.0, 2, 3]], "X": np.eye(5), "y": [0, 1, 0, 1, 0]})
+    expect(choose(visitor, tmp_path / "all.mat").page.locator("#open")).to_contain_text("the examples have 5")
+    visitor.page.get_by_role("radio", name="weights").check()
+    assert confirm(read(visitor)).theta == [[[1, 2, 3]]]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ... import limits
 from ...core.errors import InputError
 from ...core.labels import classes_of
 from ...core.network import Network
@@ -37,9 +38,16 @@ def plan_opening(sources: list[Source], current: Workspace, shelf: Shelf) -> Pla
             _fill(plan, current, shelf)
         if plan.workspace:
             require_short_names(plan.workspace.network)
+            _require_resendable(plan.workspace)
     except InputError as error:
         plan.workspace, plan.error = None, str(error)
     return plan
+
+
+def _require_resendable(workspace: Workspace) -> None:
+    """After a restart the page sends all its matrices in one request, however well their file was packed."""
+    size = sum(matrix.nbytes for matrix in (workspace.rows, workspace.y, *workspace.network.theta))
+    limits.BODY_BYTES.check(size, "At 8 bytes a number, this work", "file")
 
 
 def _fill(plan: Plan, current: Workspace, shelf: Shelf) -> None:

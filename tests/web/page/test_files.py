@@ -172,3 +172,9 @@ def test_shifted_examples_keep_their_labels_even_after_a_reset(shift):
     shifted = ShiftLabels(shift=shift).apply(Workspace(network, X, encode(network, labels, 12).y, network), Context())
     assert shifted.y[0].argmax() == shift % 3
     assert labels_of(shifted).tolist() == labels_of(Reset().apply(shifted, Context())).tolist() == labels
+
+
+def test_work_that_could_not_be_sent_back_is_refused(monkeypatch):
+    monkeypatch.setenv("THETALAB_MAX_BODY_BYTES", "5000")
+    with pytest.raises(InputError, match="THETALAB_MAX_BODY_BYTES"):
+        opened(XNOR, npz(X=np.zeros((500, 2), np.uint8), y=np.arange(500, dtype=np.uint8) % 2))

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from ....core.diagnosis import better_label_shift
 from ....core.errors import InputError
 from ....core.labels import classes_of, correct_rows
 from ....figures.numbers import rounded
@@ -68,4 +69,6 @@ def _score(workspace: Workspace) -> str:
     if workspace.network.is_classifier:
         right = correct_rows(workspace.network, workspace.trace, workspace.y)[workspace.training_rows]
         score += f", with {right.mean():.2%} right"
+    if better_label_shift(workspace.network, workspace.trace, workspace.y):
+        score += ". The labels look off by one; the cost panel can shift them"
     return f"{score}."
