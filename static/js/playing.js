@@ -11,10 +11,11 @@
 const SHORTEST_FRAME_MS = 26;
 // When drawing everything takes longer than a frame, the panels full of numbers are drawn only this often.
 const NUMBERS_EVERY_MS = 120;
+const LONGEST_FRAME_MS = 34;
 // A server that takes longer than this is given as much again to serve others.
 const SLOW_MS = 100;
 const LONGEST_REST_MS = 1000;
-const WEIGHT_IN_HAND = 'input[data-weight]:focus, .edge-editor, [role="spinbutton"]:active';
+const WEIGHT_IN_HAND = '.edge-editor, [role="spinbutton"]:active';
 
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -28,7 +29,7 @@ export async function play(bench, { signal, frame, advanced }) {
   let [owed, took] = [0, 0];
   let whole = { ended: 0, took: 0 };
   while (!signal.aborted) {
-    // Training would overwrite the number being typed, so it waits.
+    // Training would overwrite the weight being typed or dragged, so it waits.
     if (bench.root.querySelector(WEIGHT_IN_HAND)) {
       await sleep(SHORTEST_FRAME_MS);
       continue;
@@ -38,7 +39,7 @@ export async function play(bench, { signal, frame, advanced }) {
     const interval = Math.max(SHORTEST_FRAME_MS, 1000 / speed);
     owed = (owed % 1) + (speed * Math.max(interval, Math.min(took, SLOW_MS))) / 1000;
     const epochs = Math.max(Math.floor(owed), 1);
-    const hurried = whole.took > interval && began - whole.ended < NUMBERS_EVERY_MS;
+    const hurried = whole.took > Math.max(interval, LONGEST_FRAME_MS) && began - whole.ended < NUMBERS_EVERY_MS;
     await bench.act({ type: "descend", epochs, played: (began - pressed) / 1000 }, frame(hurried));
     advanced();
     if (bench.document.run?.stopped) return;

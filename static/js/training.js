@@ -72,6 +72,7 @@ export function bindTraining(bench) {
     else if (name !== was || name === "step") start(name);
   });
 
+  on(root, "focusin", "input[data-weight]", HTMLInputElement, () => driving?.name === "play" && stop());
   on(root, "pointerdown", "[data-scrub]", HTMLInputElement, stop);
   on(root, "input", "[data-scrub]", HTMLInputElement, ({ valueAsNumber }) => {
     stop();

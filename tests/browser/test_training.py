@@ -107,6 +107,24 @@ def test_a_solve_that_fails_says_why_and_loses_nothing(student, reply, words):
     assert finish_solving(student).document == before
 
 
+def test_a_busy_server_explains_itself_and_stop_frees_it(visit, serve):
+    with serve(THETALAB_MAX_TRAINING_RUNS="1", THETALAB_MAX_TRAINING_SECONDS="600") as url:
+        first, second = (visit(origin=url) for _ in range(2))
+        second.press("Train").press("Random")
+        first.open_random((2, 200, 200, 1)).press("Train").press("Bumps dataset")
+        # Noise that cannot be fitted keeps the solver busy for far longer than this test.
+        first.page.get_by_label("Points").select_option("2000")
+        first.page.get_by_label("Noise").press("End")
+        first.settle()
+        click(first, "Solve")
+        reach(first, 1)
+        click(second, "Solve")
+        expect(second.notice).to_contain_text("already training 1 network", timeout=20_000)
+        assert epoch(first.press("Stop")) >= 1
+        click(second, "Solve")
+        assert finish_solving(second).cost < 0.01
+
+
 def test_the_trained_digits_open_from_an_address_and_train_on(visit):
     visitor = visit("/?network=digits")
     expect(visitor.page.get_by_role("button", name="Digits", exact=True)).to_have_attribute("aria-pressed", "true")

@@ -14,7 +14,7 @@ from ...core.presets import PRESETS
 from ...core.random import random_theta
 from ...core.training import blank_network
 from ...datasets import DIGITS_TRAINING_ROWS, Examples, dataset, digits_network
-from .document import Source
+from .document import Source, Training
 from .workspace import Workspace
 
 DIGITS = "digits"
@@ -60,13 +60,13 @@ def trained_digits() -> Workspace:
     examples = load(source)
     y = encode(network, examples.y, len(examples.y)).y
     held_out = len(y) - DIGITS_TRAINING_ROWS
-    return Workspace(network, examples.x, y, DIGITS, lam=1.0, held_out=held_out, source=source).looking_at(
-        row=DIGITS_TRAINING_ROWS
-    )
+    training = Training(adam_rate=0.01, batch_size=100)
+    digits = Workspace(network, examples.x, y, DIGITS, lam=1.0, held_out=held_out, source=source, training=training)
+    return digits.looking_at(row=DIGITS_TRAINING_ROWS)
 
 
 def new_problem(workspace: Workspace, source: Source) -> Workspace:
-    """Random weights on a dataset. Hidden layers and settings that the user chose carry over."""
+    """Random weights on a dataset. The user's own hidden layers carry over, and settings from a like dataset."""
     entry, examples = dataset(source.dataset), load(source)
     hidden = _own_hidden_layers(workspace) or _SUGGESTED.get(entry.id, _SMALL)
     outputs = outputs_for(examples)
@@ -88,7 +88,7 @@ def new_problem(workspace: Workspace, source: Source) -> Workspace:
         lam=workspace.lam if from_dataset else 0.0,
         held_out=held_out_rows(rows, workspace.test_share if from_dataset else _TEST_SHARE),
         source=source,
-        training=workspace.training,
+        training=workspace.training if from_dataset else Training(),
     ).looking_at(mode=workspace.view.mode, speed=workspace.view.speed, axes=_TELLING_AXES.get(entry.id, [0, 1]))
     for feature in workspace.features if entry.shape else ():
         problem = with_feature(problem, feature)
