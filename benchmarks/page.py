@@ -16,6 +16,7 @@ from thetalab.web.page.links import address_of
 
 KEYSTROKES = 80
 WARM_UP = 10
+PAUSE_MS = 150  # Brisk typing.
 
 # From the key's own timestamp until the server's reply is in the page and laid out.
 STOPWATCH = """async () => {
@@ -49,7 +50,7 @@ def keystroke_milliseconds(page: Page) -> list[float]:
     times = []
     for stroke in range(WARM_UP + KEYSTROKES):
         page.evaluate("document.activeElement.select()")
-        page.wait_for_timeout(50)
+        page.wait_for_timeout(PAUSE_MS)
         with page.expect_console_message() as message:
             page.keyboard.press(str(1 + stroke % 9))
         times.append(float(message.value.text))

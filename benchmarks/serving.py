@@ -5,18 +5,34 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
+import psutil
+
+THETALAB = [sys.executable, "-m", "thetalab"]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 @contextmanager
 def running_server(*options: str) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    with serving([*THETALAB, "serve", "--no-browser", *options]) as (url, _):
+        yield url
+
+
+@contextmanager
+def serving(command: list[str]) -> Iterator[tuple[str, psutil.Process]]:
+    """Run a command that takes --port, from the moment that it answers."""
+    port = free_port()
     url = f"http://127.0.0.1:{port}"
-    command = [sys.executable, "-m", "thetalab", "serve", "--port", str(port), "--no-browser", *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process, httpx.Client(trust_env=False) as client:
+    with (
+        httpx.Client(trust_env=False) as client,
+        psutil.Popen([*command, "--port", str(port)], stdout=subprocess.DEVNULL) as process,
+    ):
         try:
             while process.poll() is None:
                 try:
@@ -24,6 +40,15 @@ def running_server(*options: str) -> Iterator[str]:
                     break
                 except httpx.TransportError:
                     time.sleep(0.01)
-            yield url
+            yield url, process
         finally:
             process.terminate()
+
+
+def megabytes(process: psutil.Process) -> float:
+    """The resident memory of a process and its children."""
+    total = 0
+    with suppress(psutil.Error):
+        for member in (process, *process.children(recursive=True)):
+            total += member.memory_info().rss
+    return total / 1e6

@@ -16,7 +16,7 @@ def sigmoid(z: Matrix) -> Matrix:
     with np.errstate(over="ignore"):
         np.exp(a, out=a)
     a += 1
-    np.reciprocal(a, out=a)
+    np.divide(1, a, out=a)
     return a
 
 

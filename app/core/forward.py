@@ -27,11 +27,11 @@ class Trace:
 
     @property
     def h(self) -> Matrix:
-        return self.a[len(self.a)]
+        return self.a[max(self.a)]
 
     @property
     def output_z(self) -> Matrix:
-        return self.z[len(self.a)]
+        return self.z[max(self.z)]
 
     def rows(self, which: slice) -> Trace:
         """The trace of some of the examples."""

@@ -1,12 +1,13 @@
 """Truth tables, and the name of the gate that a column of one computes."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Matrix
-from .forward import Trace, propagate
+from .forward import Trace
 from .labels import THRESHOLD
 from .network import Network
 from .notation import subscript
@@ -25,19 +26,28 @@ _TWO_INPUT_GATES = {
     "1101": "{1} OR NOT {0}",
 }
 _WIDEST_UNIT = 8
-_DECISIVE = 0.2
+_DECISIVE_Z = 1.386  # g(z) is then below 0.2 or above 0.8.
 
 
+@cache
 def binary_inputs(inputs: int) -> Matrix:
     """All 2ⁿ rows of 0s and 1s, counting up with x₁ as the highest bit."""
     bits = np.arange(2**inputs)[:, None] >> np.arange(inputs - 1, -1, -1)
-    return (bits & 1).astype(np.float64)
+    rows = (bits & 1).astype(np.float64)
+    rows.flags.writeable = False
+    return rows
 
 
 def gate_name(column: NDArray[np.bool_], names: Sequence[str] | None = None) -> str | None:
     """The name of the function with this truth-table column, or None when it has no common name."""
+    return _gate_name(column.tobytes(), tuple(names or ()))
+
+
+@lru_cache(maxsize=1024)
+def _gate_name(bits: bytes, given: tuple[str, ...]) -> str | None:
+    column = np.frombuffer(bits, np.bool_)
     inputs = len(column).bit_length() - 1
-    names = names or [f"x{subscript(i)}" for i in range(1, inputs + 1)]
+    names = given or [f"x{subscript(i)}" for i in range(1, inputs + 1)]
     cube = column.reshape((2,) * inputs)
     used = [axis for axis in range(inputs) if (cube.take(0, axis) != cube.take(1, axis)).any()]
     reduced = cube[tuple(slice(None) if axis in used else 0 for axis in range(inputs))].ravel()
@@ -61,13 +71,15 @@ def column_gates(trace: Trace) -> list[list[str | None]]:
 
 def own_gates(network: Network, layer: int) -> list[str | None]:
     """What each unit of a layer does to its own inputs: XNOR's output is an OR. Undecided units get None."""
-    inputs = network.sizes[layer - 2]
-    gates: list[str | None] = [None] * network.sizes[layer - 1]
+    inputs, matrix = network.sizes[layer - 2], network.theta[layer - 2]
+    gates: list[str | None] = [None] * len(matrix)
     if inputs <= _WIDEST_UNIT and network.activations[layer - 2] == "sigmoid":
-        a = propagate([network.theta[layer - 2]], ["sigmoid"], binary_inputs(inputs)).h
-        names = [f"{'x' if layer == 2 else 'a'}{subscript(i)}" for i in range(1, inputs + 1)]
-        for unit in np.flatnonzero((np.minimum(a, 1 - a) < _DECISIVE).all(axis=0)):
-            gates[unit] = gate_name(a[:, unit] >= THRESHOLD, names)
+        with np.errstate(over="ignore", invalid="ignore"):
+            z = matrix[:, 1:] @ binary_inputs(inputs).T + matrix[:, :1]
+        for unit, margin in enumerate(np.abs(z).min(axis=1).tolist()):
+            if margin > _DECISIVE_Z:
+                names = [f"{'x' if layer == 2 else 'a'}{subscript(i)}" for i in range(1, inputs + 1)]
+                gates[unit] = gate_name(z[unit] > 0, names)
     return gates
 
 

@@ -22,6 +22,12 @@ def path_through(points: Matrix) -> str:
     return "M" + orjson.dumps(points.round(1).ravel(), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
 
 
+def dots_at(points: Matrix) -> str:
+    """An SVG path of zero-length strokes, which round caps turn into dots."""
+    pairs = orjson.dumps(np.ascontiguousarray(points.round(1)), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return f"M{pairs[2:-2].replace('],[', 'h0M')}h0"
+
+
 @dataclass(frozen=True)
 class Axis:
     low: float
@@ -56,13 +62,13 @@ class Plot:
     height: int = 180
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> list[list[float]]:
-        rounded: list[list[float]] = self._points(x, y).round(1).tolist()
+        rounded: list[list[float]] = self.points(x, y).round(1).tolist()
         return rounded
 
     def line(self, x: ArrayLike, y: ArrayLike) -> str:
-        return path_through(self._points(x, y))
+        return path_through(self.points(x, y))
 
-    def _points(self, x: ArrayLike, y: ArrayLike) -> Matrix:
+    def points(self, x: ArrayLike, y: ArrayLike) -> Matrix:
         return np.array([self.x.fraction(x) * self.width, (1 - self.y.fraction(y)) * self.height]).T
 
     @property

@@ -1,5 +1,6 @@
 """Curves: an activation function with a unit's point on it, and a one-input network's response."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,21 +32,26 @@ class Response(NamedTuple):
     marker: list[float]
 
 
-def activation_curve(activation: Activation, z: Matrix, index: int) -> Curve:
-    """g around the unit `index` of a layer whose sums are `z`. The others hold still, which matters to softmax."""
+def activation_curve(activation: Activation, z: Matrix, a: Matrix, index: int) -> Curve:
+    """g around the unit `index` of a layer with these z and a. The others hold still, which matters to softmax."""
     here = float(clamp(z[index]))
     reach = 6.0 if abs(here) <= 5.5 else float(f"{abs(here) * 1.25 + 1:.2g}")
-    # Denser near 0, where every g bends.
-    along = np.append(reach * np.linspace(-1, 1, _SAMPLES // 2) ** 3, here)
-    sums = np.tile(z if activation == "softmax" else z[index], (len(along), 1))
-    column = index if activation == "softmax" else 0
-    sums[:, column] = along
+    rivals = float(np.logaddexp.reduce(np.delete(z, index))) if activation == "softmax" else None
+    plot, path = _curve_of(activation, reach, rivals)
+    return Curve(plot, path, plot.pixels([here], [a[index]])[0])
+
+
+@lru_cache(maxsize=256)
+def _curve_of(activation: Activation, reach: float, rivals: float | None) -> tuple[Plot, str]:
+    """`rivals` is the one z that would weigh as much in a softmax as all the other units."""
+    # Denser where g bends.
+    bend = float(np.clip(rivals or 0, -reach, reach))
+    z = np.clip(bend + 2 * reach * np.linspace(-1, 1, _SAMPLES) ** 3, -reach, reach)
     with np.errstate(over="ignore"):
-        a = ACTIVATIONS[activation](sums)[:, column]
+        a = ACTIVATIONS[activation](np.column_stack([z, np.full_like(z, rivals or 0)]))[:, 0]
     values = _PROBABILITY if activation in ("sigmoid", "softmax") else Axis.around(a)
     plot = Plot(Axis(-reach, reach, (-reach, 0, reach)), values, 120, 76)
-    order = along.argsort()
-    return Curve(plot, plot.line(along[order], a[order]), plot.pixels(along[-1:], a[-1:])[0])
+    return plot, plot.line(z, a)
 
 
 def response_curves(network: Network, axis: Axis, y: Matrix, point: Trace) -> Response:

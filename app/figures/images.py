@@ -1,12 +1,13 @@
 """Small PNG images as data URLs. They fade to transparent, so one image serves the light and the dark theme."""
 
 import base64
-import io
+import struct
+import zlib
 from functools import cache
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
-from PIL import Image
 
 from ..core.arrays import Matrix
 from . import colours
@@ -23,11 +24,14 @@ def shaded(hues: NDArray[np.integer], strengths: Matrix, palette: tuple[str, ...
     """Each pixel in the colour `palette[hue]`, at a strength from 0 to 1. A PNG palette has 256 entries."""
     levels = 255 // len(palette)
     shades = (np.fmin(np.fmax(strengths, 0), 1) * (levels - 1) + 0.5).astype(np.uint8)
-    image = Image.fromarray(hues.astype(np.uint8) * levels + shades)
-    image.putpalette(_palette(palette, levels, opacity), "RGBA")
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    # Written here because an image library's set-up takes longer than these tiny images do, three times per edit.
+    height, width = shades.shape
+    lines = np.zeros((height, width + 1), np.uint8)  # Each line begins with its filter: none.
+    lines[:, 1:] = hues.astype(np.uint8) * levels + shades
+    header = _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0))
+    pixels = _chunk(b"IDAT", zlib.compress(lines.data, 1))
+    png = b"\x89PNG\r\n\x1a\n" + header + _palette(palette, levels, opacity) + pixels + _chunk(b"IEND", b"")
+    return Markup("data:image/png;base64," + base64.b64encode(png).decode())
 
 
 def heat_map(matrix: Matrix) -> str:
@@ -41,5 +45,10 @@ def heat_map(matrix: Matrix) -> str:
 
 @cache
 def _palette(palette: tuple[str, ...], levels: int, opacity: float) -> bytes:
-    alphas = np.linspace(0, 255 * opacity, levels).round().astype(int).tolist()
-    return b"".join(bytes.fromhex(f"{colour[1:]}{alpha:02x}") for colour in palette for alpha in alphas)
+    alphas = np.linspace(0, 255 * opacity, levels).round().astype(np.uint8).tobytes()
+    reds_greens_blues = b"".join(bytes.fromhex(colour[1:]) * levels for colour in palette)
+    return _chunk(b"PLTE", reds_greens_blues) + _chunk(b"tRNS", alphas * len(palette))
+
+
+def _chunk(kind: bytes, content: bytes) -> bytes:
+    return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))

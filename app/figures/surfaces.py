@@ -1,19 +1,19 @@
 """A network's values over a plane: the shading, the decision boundary and the examples."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import ceil, isqrt
 from typing import NamedTuple, cast
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from ..core.arrays import Matrix
 from ..core.forward import Trace
 from ..core.labels import class_indices
 from ..core.network import Network
 from . import colours
-from .axes import Plot, clamp, path_through
+from .axes import Plot, clamp, dots_at, path_through
 from .images import diverging, shaded
 
 GRID = 49
@@ -88,7 +88,9 @@ class Painter:
             winners = z.argmax(axis=0)
             image = shaded(winners % len(_CLASS_PALETTE), h.max(axis=0), _CLASS_PALETTE[: len(z)], _OPACITY)
             runner_up, best = np.partition(z, -2, axis=0)[-2:]
-            margins = [z[k] - np.where(winners == k, runner_up, best) for k in np.unique(winners)[1:]]
+            margins = [
+                z[k] - np.where(winners == k, runner_up, best) for k in np.flatnonzero(np.bincount(winners.ravel()))[1:]
+            ]
         else:
             image = diverging(self._signed(h[0]), colours.LOW, colours.HIGH, _OPACITY)
             # h = 0.5 where z = 0, and z is smooth where h is a cliff.
@@ -98,19 +100,16 @@ class Painter:
 
     def dots(self, plot: Plot, examples: Matrix) -> list[Dots]:
         rows = np.arange(0, len(self.y), max(ceil(len(self.y) / MOST_DOTS), 1))
-        groups: dict[tuple[str, bool], list[str]] = {}
-        tested = (rows >= len(self.y) - self.held_out).tolist()
-        for colour, held_out, (x, y) in zip(
-            self._colours(self.y[rows]), tested, plot.pixels(*examples[rows].T), strict=True
-        ):
-            groups.setdefault((colour, held_out), []).append(f"M{x} {y}h0")
-        return [Dots(colour, held_out, "".join(strokes)) for (colour, held_out), strokes in groups.items()]
-
-    def _colours(self, y: Matrix) -> list[str]:
         if self.network.is_classifier:
-            return [colours.class_colour(index) for index in class_indices(y).tolist()]
-        steps = (self._signed(y[:, 0]) + 1) / 2 * (len(colours.SCALE) - 1)
-        return [colours.SCALE[step] for step in steps.round().astype(int).tolist()]
+            palette, hues = _CLASS_PALETTE, class_indices(self.y[rows]) % len(_CLASS_PALETTE)
+        else:
+            palette = colours.SCALE
+            hues = ((self._signed(self.y[rows, 0]) + 1) / 2 * (len(palette) - 1)).round().astype(np.intp)
+        groups, points = 2 * hues + (rows >= len(self.y) - self.held_out), plot.points(*examples[rows].T)
+        return [
+            Dots(palette[group // 2], bool(group % 2), dots_at(points[groups == group]))
+            for group in sorted(set(groups.tolist()))
+        ]
 
     def _signed(self, values: Matrix) -> Matrix:
         low, high = self.span
@@ -151,6 +150,21 @@ def _signed_activations(a: Matrix, activation: str) -> Matrix:
 
 
 def _zero_line(values: Matrix, plot: Plot) -> str:
-    lines = cast(list[Matrix], contour_generator(z=values, line_type=LineType.Separate).lines(0))
-    scale = np.array([plot.width, plot.height]) / (GRID - 1)
-    return "".join(path_through(line * scale) for line in lines)
+    # `contour_generator` would spend longer checking its arguments than the contour takes.
+    generator = SerialContourGenerator(
+        *_pixel_grid(plot.width, plot.height),
+        values,
+        None,  # type: ignore[arg-type]  # "No mask", as contourpy itself passes it.
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+    return "".join(map(path_through, cast(list[Matrix], generator.lines(0))))
+
+
+@cache
+def _pixel_grid(width: int, height: int) -> tuple[Matrix, Matrix]:
+    x, y = np.meshgrid(np.linspace(0, width, GRID), np.linspace(0, height, GRID))
+    return x, y

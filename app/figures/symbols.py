@@ -31,6 +31,7 @@ class Symbol:
         return base + (f"_{{{self.index}}}" if self.index else "") + (f"^{{({self.layer})}}" if self.layer else "")
 
 
+@lru_cache(maxsize=4096)
 def unit_symbol(sizes: tuple[int, ...], layer: int, unit: int) -> Symbol:
     """x₁, a₁⁽²⁾ or h; unit 0 is the bias."""
     if layer == 1:

@@ -1,10 +1,7 @@
 """The columns and rows of a truth table or a table of examples. HTML and LaTeX templates print them."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from ..core.arrays import Matrix
 from ..core.forward import Trace
@@ -44,16 +41,11 @@ def unit_columns(
             layer,
             unit,
             unit_symbol(network.sizes, layer, unit),
-            _gate((trace.a[layer][:, unit - 1] >= THRESHOLD).tobytes(), tuple(input_names)) if input_names else None,
+            gate_name(trace.a[layer][:, unit - 1] >= THRESHOLD, input_names) if input_names else None,
             layer == len(network.sizes),
         )
         for layer, unit in units
     ]
-
-
-@lru_cache(maxsize=1024)
-def _gate(column: bytes, input_names: tuple[str, ...]) -> str | None:
-    return gate_name(np.frombuffer(column, bool), input_names)
 
 
 def table_rows(network: Network, trace: Trace, y: Matrix, columns: Sequence[Column], numbers: range) -> list[Row]:

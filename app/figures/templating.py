@@ -1,7 +1,9 @@
 """The Jinja environment that draws figures and pages."""
 
+from collections.abc import MutableMapping
 from functools import lru_cache
 from importlib.resources import files
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -9,7 +11,14 @@ from ..core.notation import count, subscript, theta_name, weight_name
 from . import colours, numbers
 from .symbols import Symbol, unit_symbol, weight_symbol
 
-TEMPLATES = Environment(
+
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Jinja's ChainMap is copied key by key on every render and include, which costs more than a small panel.
+        return {**self.globals, **(d or {})}
+
+
+TEMPLATES = _Environment(
     loader=FileSystemLoader(str(files("thetalab.templates"))),
     autoescape=True,
     undefined=StrictUndefined,
@@ -21,7 +30,7 @@ TEMPLATES.filters.update(
     exact=numbers.exact, rounded=numbers.rounded, fixed=numbers.fixed, short=numbers.short, subscript=subscript
 )
 # For macros of a few hashable arguments, such as symbols and axes, that every edit prints again.
-TEMPLATES.filters["cached"] = lru_cache(maxsize=2048)
+TEMPLATES.filters["cached"] = lru_cache(maxsize=2048, typed=True)
 TEMPLATES.globals.update(
     colours=colours,
     count=count,

@@ -1,17 +1,33 @@
 """Assembles the application."""
 
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
+from jinja2 import FileSystemBytecodeCache
 
+from ..figures.templating import TEMPLATES
 from .api import diagnosis, diagram, evaluation, files, learning, logic, networks
 from .bodies import BodyLimit
 from .headers import DefaultHeaders
 from .page import exports, lesson, routes, solving
+from .page.pacing import Pacer
 from .page.store import MissingMatrixError
 from .reference import install_reference
 from .replies import install_error_handlers
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    # Compiling the templates is most of the wait for the first page.
+    TEMPLATES.bytecode_cache = FileSystemBytecodeCache(pattern=f"thetalab-{app.version}-%s")
+    # Libraries are never garbage. Searching them again would now and then hold up every edit for a tenth of a second.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    yield
 
 
 def create_app() -> FastAPI:
@@ -19,9 +35,11 @@ def create_app() -> FastAPI:
         title="Theta Lab",
         version=version("thetalab"),
         summary="Neural networks in the notation of Andrew Ng's machine learning course.",
+        lifespan=_lifespan,
         docs_url=None,
         redoc_url=None,
     )
+    app.state.pacer = Pacer()
     app.add_middleware(BodyLimit)
     app.add_middleware(DefaultHeaders)
     install_error_handlers(app)

@@ -1,6 +1,7 @@
 """Reading request bodies: large examples go straight into an array, and too large a body is refused by name."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any
 
@@ -19,6 +20,9 @@ from ..core.errors import InputError
 from .replies import json_reply
 
 _SMALL_BYTES = 16_000
+# Fresh memory costs a parser as much as the parsing, so one of moderate size is kept for the next request.
+_LARGEST_KEPT_BYTES = 64 * 2**20
+_spare_parsers: deque[simdjson.Parser] = deque(maxlen=1)
 
 
 class JsonRoute(APIRoute):
@@ -46,16 +50,22 @@ class _JsonRequest(Request):
 def read_json(body: bytes) -> Any:
     """As `json.loads`, but a field `x` that is a plain matrix becomes an array without a Python object per number."""
     _require_at_most(limits.JSON_VALUES, body)
-    if (fields := _with_x_as_array(body)) is not None:
+    try:
+        parser = _spare_parsers.pop()
+    except IndexError:
+        parser = simdjson.Parser()
+    if (fields := _with_x_as_array(body, parser)) is not None:
+        if len(body) <= _LARGEST_KEPT_BYTES:
+            _spare_parsers.append(parser)
         return fields
     _require_at_most(limits.OTHER_JSON_VALUES, body)
     return json.loads(body)
 
 
-def _with_x_as_array(body: bytes) -> dict[str, Any] | None:
+def _with_x_as_array(body: bytes, parser: simdjson.Parser) -> dict[str, Any] | None:
     """None for anything out of the ordinary, whose fault the general reader and the schemas then name."""
     try:
-        document: Any = simdjson.Parser().parse(body)
+        document: Any = parser.parse(body)
         if not isinstance(document, simdjson.Object) or "x" not in document:
             return None
         x = _matrix(document["x"])

@@ -26,6 +26,9 @@ class DefaultHeaders:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                # Chromium asks for the icon again whenever the address changes, which is on every edit.
+                if scope["path"].endswith((".svg", ".woff2")):
+                    headers.setdefault("Cache-Control", "max-age=86400")
                 for name, value in _DEFAULTS.items():
                     headers.setdefault(name, value)
             await send(message)

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from fastapi import Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, WrapValidator
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError, WrapValidator
 
 from .. import limits
 from ..core.activations import Activation
+from ..core.errors import InputError
 from ..core.network import Network
 from ..core.presets import preset
 from ..core.reports import Report
@@ -73,6 +74,15 @@ class NetworkOptions(Schema):
     inputs: Annotated[list[Text], FIRST_ERROR_ONLY] | None = Field(None, description="A name for each input.")
     name: Text | None = None
     description: Annotated[str, Field(max_length=1000)] | None = None
+
+
+def require_short_names(network: Network) -> None:
+    """A file may hold longer names and labels than a document does."""
+    try:
+        NetworkOptions(**network.options())
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"The file has too long a text for {problem['loc'][0]}: {problem['msg']}", "file") from None
 
 
 class NetworkSchema(NetworkOptions):

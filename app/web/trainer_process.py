@@ -13,7 +13,7 @@ from ..core.errors import InputError
 from ..core.progress import Progress
 from ..core.training import train
 
-_NICENESS = 10
+_NICENESS = 19
 _REPORT_SECONDS = 0.1
 # Reports grow rarer for large networks, so that sending their weights stays a small part of the work.
 _REPORTED_WEIGHTS_PER_SECOND = 500_000

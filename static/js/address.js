@@ -11,6 +11,7 @@ const SERVED = "served.";
 // Browsers ignore a page that rewrites its address about 100 times in 10 seconds.
 const BURST = 30;
 const SUSTAINED_MS = 160;
+const LONGEST_WAIT_MS = 400;
 
 /**
  * Open the document in the address, if there is one.
@@ -34,13 +35,14 @@ export async function openAddress(bench, options) {
 }
 
 /**
- * Rewriting the address takes the browser a few milliseconds, which the repaint should not wait for.
+ * Rewriting the address takes the browser a few milliseconds, which repaints should not wait for.
  * @param {Workbench} bench
  */
 function repainted(bench) {
   return new Promise((resolve) => {
-    bench.addEventListener("patched", () => setTimeout(resolve), { once: true });
-    setTimeout(resolve, 40);
+    if (!bench.root.hasAttribute("data-busy")) setTimeout(resolve);
+    bench.addEventListener("idle", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_WAIT_MS);
   });
 }
 
@@ -51,18 +53,21 @@ export async function followAddress(bench) {
   addEventListener("hashchange", () => openAddress(bench, { undoable: true }));
 
   let written = location.hash.startsWith(`#${SERVED}`) ? before : bench.document;
-  let writing = false;
+  let [wanted, writing] = [false, false];
   let clearAt = 0;
 
   async function write() {
     writing = true;
+    await null; // Lets the edit's request start first.
     try {
-      while (written !== bench.document) {
+      // Play changes the document without an event, and must not keep this loop going.
+      while (wanted) {
         clearAt = Math.max(clearAt, performance.now()) + SUSTAINED_MS;
         const wait = clearAt - performance.now() - BURST * SUSTAINED_MS;
         if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
         await repainted(bench);
         const doc = bench.document;
+        wanted = false;
         const fragment = (await encodeLink(doc)) ?? (await saveLocally(doc));
         const address = `${location.pathname}#${fragment}`;
         if (location.hash !== `#${fragment}`) history.replaceState(null, "", address);
@@ -74,8 +79,13 @@ export async function followAddress(bench) {
     writing = false;
   }
 
-  write();
-  bench.addEventListener("change", () => writing || write());
+  function request() {
+    wanted = true;
+    if (!writing) write();
+  }
+
+  if (written !== bench.document) request();
+  bench.addEventListener("change", request);
   addEventListener("beforeunload", (event) => {
     if (written !== bench.document) event.preventDefault();
   });

@@ -21,8 +21,8 @@ export function bindFields(bench) {
     if (!good) return;
     visit.lastGood = formatNumber(value);
     field.classList.add("pending");
-    if (weight) echoWeight(root, weight, value);
     bench.set({ [path]: value }, visit);
+    if (weight && bench.isSlow) echoWeight(root, weight, value);
   }
 
   on(root, "focusin", FIELD, HTMLInputElement, (field) => {

@@ -1,6 +1,5 @@
 /** The Open dialog. The server reads the files and draws what it found; nothing changes until they are opened. */
 
-import { bindCheck } from "./check.js";
 import { attempt, bindDialog } from "./dialogs.js";
 import { find, on } from "./dom.js";
 import { bindIncoming, pastedFile } from "./incoming.js";
@@ -131,7 +130,6 @@ export function bindOpenDialog(bench) {
     find(dialog, "[data-pick]", HTMLElement).focus();
   });
   dialog.addEventListener("close", () => dialog.open || startOver());
-  bindCheck(bench);
 }
 
 /**

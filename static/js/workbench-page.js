@@ -1,4 +1,5 @@
 import { followAddress } from "./address.js";
+import { bindCheck } from "./check.js";
 import { find } from "./dom.js";
 import { bindExportDialog } from "./export-dialog.js";
 import { mount } from "./mount.js";
@@ -13,6 +14,7 @@ bindExportDialog(bench);
 bindShareDialog(bench);
 bindSeed(find(document, "form.random", HTMLFormElement));
 bindTraining(bench);
+bindCheck(bench);
 openBuiltIn(bench.root.dataset.opens).then(() => followAddress(bench));
 
 /** @param {string | undefined} id A built-in network whose data did not come with the page. */

@@ -19,16 +19,19 @@ import { post, Refusal, readReply } from "./server.js";
 /** @typedef {ActionOptions & {action: Action, resolve: (reply: Reply) => void, reject: (why: Refusal) => void}} Job */
 
 const RETRY_MS = 1000;
+const NOTICEABLE_MS = 50;
 
 /**
  * One document and the panels that show it. Edits apply in order, one request is in flight at a time, and the newest
  * document is the next one sent.
  *
- * Events: "change" (the document), "patched" (the panels), "refused" (an edit was taken back) and "travel" (undo or
- * redo was asked for).
+ * Events: "change" (the document), "patched" (the panels), "idle" (nothing is left to draw), "refused" (an edit was
+ * taken back) and "travel" (undo or redo was asked for).
  */
 export class Workbench extends EventTarget {
   history = new History();
+  /** Whether replies take long enough for an edit to be worth showing ahead of them. */
+  isSlow = false;
   /** @type {(Job | (() => void))[]} Actions, and the local edits that wait behind them. */
   #queue = [];
   #busy = false;
@@ -196,6 +199,7 @@ export class Workbench extends EventTarget {
     } finally {
       this.#busy = false;
       this.root.toggleAttribute("data-busy", false);
+      this.dispatchEvent(new Event("idle"));
     }
   }
 
@@ -207,14 +211,17 @@ export class Workbench extends EventTarget {
    */
   async #send(job, panels, known) {
     const request = { ...this.request, panels, frame: { ...this.frame, known }, action: job?.action };
+    const began = performance.now();
     try {
       const response = await post("page/update", request, { files: job?.files ?? [] });
       const reply = await readReply(response);
+      this.isSlow = performance.now() - began > NOTICEABLE_MS;
       showOffline(false);
       return reply;
     } catch (error) {
       showOffline(!(error instanceof Refusal));
       if (error instanceof Refusal) return error;
+      this.isSlow = true;
       // A file that cannot be read fails like a lost connection, and trying again would never end.
       if (job?.files?.length) return new Refusal({ msg: "The file could not be sent. Try opening it again." });
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

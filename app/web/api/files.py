@@ -6,14 +6,13 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import orjson
 from fastapi import APIRouter, Form, Response, UploadFile
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from ... import formats
-from ...core.errors import InputError
 from ...core.network import Network
 from ..bodies import JsonRoute
 from ..replies import json_reply
-from ..schemas import ExamplesRequest, NetworkOptions, NetworkRequest, NetworkSchema, Rows, Schema, Y, example
+from ..schemas import ExamplesRequest, NetworkRequest, NetworkSchema, Rows, Schema, Y, example, require_short_names
 
 router = APIRouter(tags=["Files"], route_class=JsonRoute)
 
@@ -84,11 +83,7 @@ def import_network(upload: Annotated[NetworkUpload, Form(media_type="multipart/f
     Where the file leaves something open, the 422 names the field to fill in.
     """
     network = upload.open().network(**upload.options())
-    try:
-        NetworkOptions(**network.options())
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(f"The file's {problem['loc'][0]} is too long: {problem['msg']}", "file") from None
+    require_short_names(network)
     return json_reply(network.to_dict())
 
 
@@ -111,7 +106,9 @@ def import_data(upload: Annotated[DataUpload, Form(media_type="multipart/form-da
 def export(request: ExportRequest) -> Response:
     """The network as a file, or as code that computes h. Every one of them opens again with the same weights."""
     network, format = request.build(), formats.FORMATS[request.format]
-    return _download(formats.write_network(network, request.format), _stem(network) + format.suffix, format.media_type)
+    return download(
+        formats.write_network(network, request.format), file_stem(network) + format.suffix, format.media_type
+    )
 
 
 @router.post("/export/results", response_class=Response, responses=_file_reply("text/csv"))
@@ -120,14 +117,14 @@ def export_results(request: ResultsRequest) -> Response:
     network = request.build()
     # Excel needs the byte-order mark to read UTF-8.
     content = formats.results_csv(network, request.x, request.y).encode("utf-8-sig")
-    return _download(content, f"{_stem(network)}_results.csv", "text/csv")
+    return download(content, f"{file_stem(network)}_results.csv", "text/csv")
 
 
-def _stem(network: Network) -> str:
+def file_stem(network: Network) -> str:
     """A name that Python can import and Octave can run, and that hides no built-in, as xor.m would."""
     return "_".join(["network", *re.findall(r"[a-z0-9]+", (network.name or "").lower())])[:50]
 
 
-def _download(content: bytes, filename: str, media_type: str) -> Response:
+def download(content: bytes, filename: str, media_type: str) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
     return Response(content, media_type=media_type, headers=headers)

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
+from ... import limits
 from ...core.errors import InputError
 from ..replies import json_reply
 from ..schemas import Schema
@@ -21,6 +22,8 @@ from .panels import Frame, render_panels
 from .workspace import Workspace
 
 _CHUNK = 2**20
+_FEW_UNITS = 64
+_FEW_ROWS = 1000
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -29,6 +32,13 @@ class PageRequest(Schema):
     action: dict[str, Any] | None = None
     panels: list[str] = Field(default=[], max_length=30)
     frame: Frame = Frame()
+
+    @property
+    def is_small(self) -> bool:
+        """Whether drawing this document takes only a few milliseconds."""
+        theta, x = self.document.network.theta, self.document.examples.x or []
+        units = sum(len(grid) if isinstance(grid, list) else _FEW_UNITS for grid in theta)
+        return units < _FEW_UNITS and isinstance(x, list) and len(x) <= _FEW_ROWS
 
 
 async def read_request(request: Request) -> tuple[PageRequest, Context]:
@@ -47,6 +57,7 @@ async def read_request(request: Request) -> tuple[PageRequest, Context]:
                     context.files.append(Upload(getattr(part, "filename", None) or "", content))
     else:
         body = await request.body()
+    limits.DOCUMENT_BYTES.check(len(body), "The page's document")
     try:
         return PageRequest.model_validate_json(body), context
     except ValidationError as error:

@@ -16,7 +16,7 @@ from ...figures.diagram import Labels
 from ...figures.export import MEDIA_TYPES, FigureFormat, draw
 from ...figures.tables import table_rows, unit_columns
 from ...formats import FORMATS, FormatName, results_csv, write_network
-from ..api.files import _download, _stem
+from ..api.files import download, file_stem
 from . import consulting
 from .exchange import posted_workspace
 from .fitting import labels_of
@@ -41,7 +41,7 @@ def figure(workspace: Posted, format: FigureFormat, labels: Labels, values: bool
 @router.post("/file/work")
 def work_file(posted: consulting.Posted) -> Response:
     content = write_work(posted.workspace, posted.document)
-    return _download(content, f"{_stem(posted.workspace.network)}_work.npz", FORMATS["npz"].media_type)
+    return download(content, f"{file_stem(posted.workspace.network)}_work.npz", FORMATS["npz"].media_type)
 
 
 @router.post("/file/results")
@@ -53,13 +53,13 @@ def results_file(workspace: Posted) -> Response:
     as_labels = y.ndim == 1 or network.sizes[-1] > 1
     network = network.replace(classes=classes_of(network) if as_labels else None)
     content = results_csv(network, with_features(workspace.rows, workspace.features), y)
-    return _download(content.encode("utf-8-sig"), f"{_stem(network)}_results.csv", "text/csv")
+    return download(content.encode("utf-8-sig"), f"{file_stem(network)}_results.csv", "text/csv")
 
 
 @router.post("/file/{format}")
 def network_file(workspace: Posted, format: FormatName) -> Response:
     network, kind = _standing_alone(workspace), FORMATS[format]
-    return _download(write_network(network, format), _stem(network) + kind.suffix, kind.media_type)
+    return download(write_network(network, format), file_stem(network) + kind.suffix, kind.media_type)
 
 
 @router.post("/snippet/{kind}")

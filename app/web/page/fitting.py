@@ -73,7 +73,7 @@ def with_data(workspace: Workspace, network: Network, data: Data) -> Workspace:
     )
     labels = data.y
     if labels is None:
-        labels = np.array(predict(network, blank.trace), dtype=object) if network.is_classifier else blank.trace.h
+        labels = np.array(predict(network, blank.outputs), dtype=object) if network.is_classifier else blank.outputs.h
         network = network.replace(classes=classes_of(network)) if network.is_classifier else network
     network, y = _encoded(network, labels)
     return replace(blank, network=network, origin=network, y=y)

@@ -9,9 +9,9 @@ from ...core.labels import classes_of
 from ...core.network import Network
 from ...core.notation import count, listing
 from ...formats import Data
+from ..schemas import require_short_names
 from .document import View
 from .fitting import Kind, fresh_network, likely_kind, with_data, with_network
-from .links import require_short_names
 from .store import Shelf
 from .uploads import Source
 from .work_file import is_work, read_work

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 from ... import limits
 from ...core.errors import InputError
 from ...core.network import Network
-from ..schemas import NetworkOptions
 from .document import Document
 from .store import Shelf
 from .workspace import Workspace
@@ -45,12 +44,3 @@ def address_of(network: Network) -> str:
     """The path and fragment that open a network in the workbench."""
     shelf = Shelf(largest_inline=limits.WEIGHTS.value)
     return "/#" + encode_link(Workspace.of_network(network).to_document(shelf))
-
-
-def require_short_names(network: Network) -> None:
-    """A file may hold longer names and labels than a document does."""
-    try:
-        NetworkOptions(**network.options())
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(f"The file has too long a text for {problem['loc'][0]}: {problem['msg']}", "file") from None

@@ -1,5 +1,6 @@
 """The workbench, its embeddable view, and the endpoint that both call on every edit."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -10,6 +11,7 @@ from ...core.errors import InputError
 from ...figures.templating import render
 from ..headers import POLICY
 from .exchange import answer, read_request
+from .pacing import Pacer
 from .panels import EMBEDDABLE, Frame, Mount
 from .problems import DIGITS
 from .workspace import Workspace
@@ -40,7 +42,15 @@ def embed(request: Request, network: str = DEFAULT_NETWORK, panels: str = "diagr
 
 @router.post("/page/update")
 async def update(request: Request) -> Response:
-    return await run_in_threadpool(answer, *await read_request(request))
+    asked, context = await read_request(request)
+    pacer: Pacer = request.app.state.pacer
+    kind = asked.action.get("type") if asked.action else "edit"
+    async with pacer.slice() if kind == "descend" else nullcontext():
+        if not asked.is_small or kind not in ("edit", "descend"):
+            return await run_in_threadpool(answer, asked, context)
+        # Threads would only take turns at the interpreter, so a small job is done where it is.
+        with pacer.edit() if kind == "edit" else nullcontext():
+            return answer(asked, context)
 
 
 def _opening(network: str, frame: Frame) -> dict[str, Any]:

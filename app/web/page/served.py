@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from ...core.errors import InputError
 from ...core.network import Network
 from ...formats import read_network, write_network
-from .links import address_of, require_short_names
+from ..schemas import require_short_names
+from .links import address_of
 
 _VARIABLE = "THETALAB_SERVED_FILE"
 _LONGEST_ADDRESS = 2_000

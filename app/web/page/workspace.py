@@ -17,7 +17,8 @@ from ...core.labels import encode
 from ...core.network import Network
 from ...core.notation import count, subscript
 from ...core.presets import preset
-from .document import Document, Examples, Source, Training, View, Weights
+from .document import Document, Examples, Source, Stored, Training, View, Weights
+from .outputs import is_slow, outputs_of
 from .run import Run
 from .store import Shelf
 
@@ -39,6 +40,7 @@ class Workspace:
     source: Source | None = None
     training: Training = field(default_factory=Training)
     run: Run | None = None
+    stored_x: tuple[Matrix, Stored] | None = None  # A large x as it was read, with its name in the store.
 
     def __post_init__(self) -> None:
         sizes = self.network.sizes
@@ -94,6 +96,7 @@ class Workspace:
             examples.source,
             document.training,
             Run.of_record(document.run, shelf) if document.run else None,
+            (x, examples.x) if x is not None and isinstance(examples.x, Stored) else None,
         )
 
     def to_document(self, shelf: Shelf) -> Document:
@@ -159,10 +162,18 @@ class Workspace:
         return self.network.forward(x) if len(x) else propagate(self.network.theta, self.network.activations, x)
 
     @cached_property
+    def outputs(self) -> Trace:
+        """Like `trace`, but where that is slow it may leave out the hidden layers."""
+        if self.is_truth_table or not is_slow(self.network, len(self.y)):
+            return self.trace
+        name = repr((self.stored_x[1], self.features)) if self.stored_x and self.stored_x[0] is self.x else None
+        return outputs_of(self.network, self.all_inputs, name)
+
+    @cached_property
     def cost(self) -> Cost | None:
         """J over the training examples, if there are any."""
         rows = self.training_rows
-        return cost_of(self.network, self.trace.rows(rows), self.y[rows], self.lam) if len(self.y) else None
+        return cost_of(self.network, self.outputs.rows(rows), self.y[rows], self.lam) if len(self.y) else None
 
     @cached_property
     def settings(self) -> Settings:
@@ -180,7 +191,7 @@ class Workspace:
         train = self.cost.total if self.cost else None
         if self.cost and self.training.penalty == "l1" and not (self.run and self.run.solved):
             train = penalized_cost(network.theta, network, *self.training_set(), self.settings)
-        return train, cost_of(network, self.trace.rows(rows), self.y[rows], 0).total if self.held_out else None
+        return train, cost_of(network, self.outputs.rows(rows), self.y[rows], 0).total if self.held_out else None
 
     @property
     def starting_theta(self) -> tuple[Matrix, ...]:

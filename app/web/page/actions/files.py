@@ -67,8 +67,8 @@ def _score(workspace: Workspace) -> str:
         return ""
     score = f" J = {rounded(workspace.cost.total, 6)}"
     if workspace.network.is_classifier:
-        right = correct_rows(workspace.network, workspace.trace, workspace.y)[workspace.training_rows]
+        right = correct_rows(workspace.network, workspace.outputs, workspace.y)[workspace.training_rows]
         score += f", with {right.mean():.2%} right"
-    if better_label_shift(workspace.network, workspace.trace, workspace.y):
+    if better_label_shift(workspace.network, workspace.outputs, workspace.y):
         score += ". The labels look off by one; the cost panel can shift them"
     return f"{score}."

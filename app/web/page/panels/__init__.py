@@ -81,4 +81,5 @@ def _render_panel(name: str, workspace: Workspace, frame: Frame) -> str:
     if context is None:
         return ""
     shared = {"ws": workspace, "network": workspace.network, "frame": frame, "part": parts_beyond(frame.known)}
-    return render(f"panels/{name}.html", **shared, **context)
+    # Each line break between tags would be one more node for the browser to parse and compare.
+    return render(f"panels/{name}.html", **shared, **context).replace(">\n<", "><")

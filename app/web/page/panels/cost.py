@@ -40,12 +40,12 @@ def cost_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
         "counted": list(islice(counted, _MOST_WEIGHTS if weights <= _MOST_WEIGHTS else 2)),
         "weights": weights,
         "squares": squares,
-        "right": correct_rows(network, workspace.trace, workspace.y) if network.is_classifier else None,
+        "right": correct_rows(network, workspace.outputs, workspace.y) if network.is_classifier else None,
     }
 
 
 def _shifted(workspace: Workspace) -> dict[str, Any] | None:
-    better = better_label_shift(workspace.network, workspace.trace, workspace.y)
+    better = better_label_shift(workspace.network, workspace.outputs, workspace.y)
     if better is None:
         return None
     first_label = classes_of(workspace.network)[-better.shift]

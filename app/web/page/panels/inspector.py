@@ -18,7 +18,7 @@ def inspector_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     layer, unit = workspace.focus
     if layer == 1 or unit == 0:
         return {"step": None, "sum": None}
-    curve = activation_curve(network.activations[layer - 2], trace.z[layer][0], unit - 1)
+    curve = activation_curve(network.activations[layer - 2], trace.z[layer][0], trace.a[layer][0], unit - 1)
     return {"step": None, "sum": unit_sum(network, trace, layer, unit), "curve": curve}
 
 

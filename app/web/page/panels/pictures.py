@@ -41,7 +41,7 @@ def pictures_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
 def _errors(workspace: Workspace, canvas: Canvas, darkest: float) -> dict[str, Any]:
     """Of the test examples if there are any, else of all."""
     rows = workspace.test_rows if workspace.held_out else workspace.training_rows
-    wanted, predicted = class_indices(workspace.y[rows]), predicted_indices(workspace.trace.rows(rows))
+    wanted, predicted = class_indices(workspace.y[rows]), predicted_indices(workspace.outputs.rows(rows))
     classes = len(classes_of(workspace.network))
     confusion = None
     if classes <= _MOST_CLASSES:

@@ -22,12 +22,12 @@ def table_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     numbers = range(len(y))[page * per_page : (page + 1) * per_page]
 
     one_of_k = not truth and network.is_classifier and _has_one_class_per_row(workspace)
-    columns = unit_columns(network, workspace.trace, _shown_units(workspace, one_of_k), workspace.gate_inputs)
+    columns = unit_columns(network, workspace.outputs, _shown_units(workspace, one_of_k), workspace.gate_inputs)
     inputs = range(workspace.inputs if workspace.inputs <= _MOST_COLUMNS else 3)
     return {
         "inputs": inputs,
         "columns": columns,
-        "rows": table_rows(network, workspace.trace, y, columns, numbers),
+        "rows": table_rows(network, workspace.outputs, y, columns, numbers),
         "point": table_rows(network, workspace.point_trace, workspace.point_trace.h, columns, range(1))[0],
         "fed_row": workspace.view.row if (workspace.rows[workspace.view.row :][:1] == workspace.point).all() else None,
         "one_of_k": one_of_k,

@@ -45,7 +45,7 @@ def progress_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
     network, run = workspace.network, workspace.run or Run(workspace.network.theta)
     accuracy: list[float | None] = [None, None]
     if network.is_classifier and len(workspace.y):
-        right = correct_rows(network, workspace.trace, workspace.y)
+        right = correct_rows(network, workspace.outputs, workspace.y)
         parts = right[workspace.training_rows], right[workspace.test_rows]
         accuracy = [float(part.mean()) if len(part) else None for part in parts]
     return {
