@@ -1,4 +1,4 @@
-"""Each operation through Python, HTTP and the command line, with peak memory; and /api/cost against a plain endpoint."""
+"""Each operation through Python, HTTP and the command line, with peak memory; /api/cost against a plain endpoint."""
 
 import statistics
 import subprocess

@@ -106,7 +106,7 @@ def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagra
         [],
         [],
         [],
-        _blank_margins(places, names),
+        _blank_margins(places, names, style),
     )
 
     for layer, (indices, centres) in enumerate(zip(shown, places.columns, strict=True), 1):
@@ -203,7 +203,7 @@ def _printable(text: str) -> str:
 
 
 def _fit(rows: tuple[int, ...], names: dict[tuple[int, int], str], style: Style) -> Layout:
-    margin = _BARE_MARGIN + int(max(map(_text_width, names.values()), default=0))
+    margin = _BARE_MARGIN + int(max((_text_width(name, style) for name in names.values()), default=0))
     needed = comfortable_gap(rows)
     if style.width is None:
         gap, widest = (max(230, int(needed * 1.5)), 900) if needed < 420 else (230, 0)
@@ -219,14 +219,17 @@ def _fit(rows: tuple[int, ...], names: dict[tuple[int, int], str], style: Style)
         gap += max(12, gap // 10)
 
 
-def _blank_margins(places: Layout, names: dict[tuple[int, int], str]) -> tuple[int, int]:
+def _blank_margins(places: Layout, names: dict[tuple[int, int], str], style: Style) -> tuple[int, int]:
     spare = places.columns[0][0][0] - _BARE_MARGIN
     left, right = (
-        [_text_width(n) for (layer, _), n in names.items() if (layer == 1) == side] for side in (True, False)
+        [_text_width(n, style) for (layer, _), n in names.items() if (layer == 1) == side] for side in (True, False)
     )
     return int(spare - max(left, default=0)), int(spare - max(right, default=0))
 
 
-def _text_width(text: str) -> float:
-    """A generous guess, since the reader's fonts are unknown."""
-    return sum(14.5 if c > "\u2e7f" or c in "MWmw%&@" else 10.5 if c.isupper() else 7.5 for c in text)
+def _text_width(text: str, style: Style) -> float:
+    """A generous guess. Away from the page, the reader's serif may be as wide as DejaVu's."""
+    width = sum(
+        14.5 if c > "\u2e7f" or c in "MWmw%&@" else 10.5 if c.isupper() or c in "<>=+#~^" else 7.5 for c in text
+    )
+    return width if style.width else 1.2 * width
