@@ -29,6 +29,18 @@ STOPWATCH = """async () => {
   });
 }"""
 
+# The same keystroke with a request to /healthz in place of the edit: what the browser and the machine take anyway.
+EMPTY_TRIP = """() => {
+  let pressed = 0;
+  addEventListener("keydown", (event) => { pressed = event.timeStamp; }, true);
+  addEventListener("input", async (event) => {
+    event.stopPropagation();
+    await (await fetch("healthz")).json();
+    document.body.getBoundingClientRect();
+    console.debug(performance.now() - pressed);
+  }, true);
+}"""
+
 
 @contextmanager
 def chromium_page() -> Iterator[Page]:
@@ -41,12 +53,12 @@ def random_network(sizes: tuple[int, ...]) -> Network:
     return Network([(4 * matrix).round(2) for matrix in random_theta(sizes, np.random.default_rng(7))])
 
 
-def keystroke_milliseconds(page: Page) -> list[float]:
+def keystroke_milliseconds(page: Page, stopwatch: str = STOPWATCH) -> list[float]:
     """Type into a first-layer weight, which changes every number on the page."""
     page.wait_for_selector("html:not(.opening) [data-workbench]:not([data-busy])")
     page.locator('input[data-weight^="1,"]').last.click()
     page.wait_for_timeout(300)
-    page.evaluate(STOPWATCH)
+    page.evaluate(stopwatch)
     times = []
     for stroke in range(WARM_UP + KEYSTROKES):
         page.evaluate("document.activeElement.select()")
@@ -71,6 +83,10 @@ def main() -> None:
             times = keystroke_milliseconds(page)
             median, slow = statistics.median(times), np.percentile(times, 95)
             print(f"{name:24} median {median:5.1f} ms   95th percentile {slow:5.1f} ms   target {target} ms")
+        page.goto(url)
+        print(
+            f"{'an empty round trip':24} median {statistics.median(keystroke_milliseconds(page, EMPTY_TRIP)):5.1f} ms"
+        )
 
 
 if __name__ == "__main__":

@@ -52,9 +52,10 @@ def gradient_rows(cases: Iterable[tuple[Sequence[int], int]] = GRADIENT_CASES) -
         ]
         for peer in calls[1:]:
             np.testing.assert_allclose(peer()[0], calls[0]()[0])
-        ours, sklearn, torch = _best_seconds(calls)
+        ours, sklearn, torch, bare = _best_seconds([*calls, _bare_arithmetic(network, x)])
         task = f"cost_and_gradient, {'-'.join(map(str, sizes))}, {examples:,} examples"
-        rows.append({"task": task, "ms": 1000 * ours, "× scikit-learn": sklearn / ours, "× PyTorch": torch / ours})
+        ratios = {"× scikit-learn": sklearn / ours, "× PyTorch": torch / ours, "bare × scikit-learn": sklearn / bare}
+        rows.append({"task": task, "ms": 1000 * ours, **ratios})
     return rows
 
 
@@ -157,6 +158,22 @@ def _torch_gradient(network: Network, x: np.ndarray, targets: np.ndarray) -> Cal
         loss = functional.binary_cross_entropy_with_logits(z, wanted, reduction="sum")
         cost = (loss + sum(weight.square().sum() for weight in weights) / 2) / len(x)
         return cost.item(), torch.autograd.grad(cost, weights + biases)
+
+    return step
+
+
+def _bare_arithmetic(network: Network, x: np.ndarray) -> Callable[[], Any]:
+    """Only the matrix products and exponentials that a gradient needs, into arrays that exist already."""
+    weights = [matrix[:, 1:].copy() for matrix in network.theta]
+    layers = [x.T, *(np.zeros((len(matrix), len(x))) for matrix in weights)]
+    spare = [np.empty_like(layer) for layer in layers[1:]]
+
+    def step() -> None:
+        for index, matrix in enumerate(weights):
+            np.exp(np.matmul(matrix, layers[index], out=spare[index]), out=layers[index + 1])
+            layers[index + 1] @ layers[index].T
+            if index:
+                np.dot(matrix.T, layers[index + 1], out=spare[index - 1])
 
     return step
 

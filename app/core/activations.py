@@ -10,11 +10,11 @@ from .arrays import Matrix
 Activation = Literal["sigmoid", "tanh", "relu", "linear", "softmax"]
 
 
+# e⁻ᶻ overflows to infinity below z = −709, where 1/∞ = 0 is the right answer.
+@np.errstate(over="ignore")
 def sigmoid(z: Matrix) -> Matrix:
-    # e⁻ᶻ overflows to infinity below z = −709, where 1/∞ = 0 is the right answer.
     a = np.negative(z)
-    with np.errstate(over="ignore"):
-        np.exp(a, out=a)
+    np.exp(a, out=a)
     a += 1
     np.divide(1, a, out=a)
     return a

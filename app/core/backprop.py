@@ -117,7 +117,8 @@ def _blocks(
     most_rows = max(_BLOCK_VALUES // max(map(len, theta)), _FEWEST_BLOCK_ROWS)
     rows = math.ceil(len(x) / math.ceil(len(x) / most_rows))
     for start in range(0, len(x), rows):
-        yield propagate(theta, activations, x[start : start + rows]), y[start : start + rows]
+        # The targets are stored as the trace is, units × examples.
+        yield propagate(theta, activations, x[start : start + rows]), np.asfortranarray(y[start : start + rows])
 
 
 def _averaged(sums: list[Matrix], theta: Sequence[Matrix], lam: float, examples: int) -> list[Matrix]:

@@ -91,7 +91,7 @@ def summed_loss(output: Activation, trace: Trace, y: Matrix) -> float:
     if output == "sigmoid" and y.shape[1] <= _LONGEST_PRODUCT:
         # ln(1 + e^−|z|) = −ln max(h, 1−h), so h spares us the exponential and a product all but one logarithm per row.
         z, h = trace.output_z, trace.h
-        loss = float((z * ((z > 0) - y)).sum() - np.log(np.maximum(h, 1 - h).prod(axis=1)).sum())
+        loss = float(np.vdot(z.T, ((z > 0) - y).T) - np.log(np.maximum(h, 1 - h).prod(axis=1)).sum())
         if loss > _SMALL_LOSS * y.size:
             return loss
     return float(example_losses(output, trace, y).sum())
@@ -99,7 +99,7 @@ def summed_loss(output: Activation, trace: Trace, y: Matrix) -> float:
 
 def squared_weights(theta: Sequence[Matrix]) -> float:
     """Σ Θ² without the bias column."""
-    return sum(float(np.einsum("uv,uv", matrix[:, 1:], matrix[:, 1:])) for matrix in theta)
+    return sum(float(np.add.reduce(np.vecdot(matrix[:, 1:], matrix[:, 1:]))) for matrix in theta)
 
 
 def penalty(theta: Sequence[Matrix], lam: float, examples: int) -> float:
