@@ -36,12 +36,12 @@ def serve():
     """`with serve(port=…, THETALAB_MAX_…="…") as url` runs a real server on loopback."""
 
     @contextmanager
-    def running(port=None, program=(sys.executable, "-m", "thetalab"), **variables):
+    def running(port=None, program=(sys.executable, "-m", "thetalab"), options=(), **variables):
         if port is None:
             with socket.create_server(("127.0.0.1", 0)) as probe:
                 port = probe.getsockname()[1]
         url = f"http://127.0.0.1:{port}"
-        command = [*program, "serve", "--port", str(port), "--no-browser"]
+        command = [*program, "serve", "--port", str(port), "--no-browser", *options]
         with subprocess.Popen(command, env={**environ, **variables}, stdout=subprocess.DEVNULL) as process:
             try:
                 _wait_until_healthy(url, process)
