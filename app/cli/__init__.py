@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from ..core.errors import InputError
 from .arguments import parse
@@ -10,6 +11,8 @@ from .printing import one_line
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):  # Redirected on Windows, it could hold neither λ nor x₁.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     options = parse(sys.argv[1:] if argv is None else argv)
     try:
         options.run(options)

@@ -43,7 +43,9 @@ def parse(argv: Sequence[str]) -> Namespace:
         command.set_defaults(run=run)
         add_options(command)
     known = bool(argv) and argv[0] in (*_COMMANDS, "-h", "--help", "--version")
-    return parser.parse_args(argv if known else ["serve", *argv])
+    # `serve` takes one word at most, so the first of two is a mistyped command.
+    mistyped = len(argv) > 1 and not any(word.startswith("-") for word in argv[:2])
+    return parser.parse_args(argv if known or mistyped else ["serve", *argv])
 
 
 def _serve(parser: ArgumentParser) -> None:

@@ -1,7 +1,7 @@
 """Reads the files that a command names, and writes its output safely."""
 
 import os
-import shutil
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
@@ -11,8 +11,8 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..core.network import Network
 from ..core.presets import PRESETS
-from ..formats import Data, OpenQuestion
-from ..formats.paths import load, load_data
+from ..formats import Data
+from ..formats.paths import load, load_data, write_whole
 from ..formats.questions import as_list
 
 _DECIMAL = "the decimal mark: point or comma"
@@ -31,6 +31,7 @@ DATA_OPTIONS = {
     "variables": "the names of X and y in a .mat or .npz file",
     "decimal": _DECIMAL,
 }
+_OPTION = re.compile(f"`({'|'.join(NETWORK_OPTIONS | DATA_OPTIONS)})`")
 
 
 def network_of(options: Namespace) -> Network:
@@ -72,20 +73,8 @@ def output_of(options: Namespace) -> Path:
 
 
 def write(path: Path, content: bytes) -> None:
-    """Write all of `content`, or leave `path` as it was."""
     with _about(str(path)):
-        if path.exists() and not path.is_file():  # A pipe, or a device such as /dev/stdout.
-            path.write_bytes(content)
-            return
-        path = path.resolve()
-        draft = path.with_name(f".thetalab-{os.urandom(8).hex()}")
-        try:
-            draft.write_bytes(content)
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, content)
 
 
 def _given(options: Namespace, names: Mapping[str, str]) -> dict[str, str]:
@@ -97,9 +86,7 @@ def _about(file: str) -> Iterator[None]:
     """Say which file an error concerns, and call an option by its flag."""
     try:
         yield
-    except OpenQuestion as question:
-        raise InputError(f"{file}: {question.asking_for(f'--{question.option}')}") from None
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        raise InputError(f"{file}: " + _OPTION.sub(r"--\1", str(error))) from None
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from None

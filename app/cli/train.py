@@ -3,8 +3,13 @@
 import sys
 from argparse import Namespace
 
+from numpy.typing import ArrayLike
+
 from .. import limits
 from ..core import training
+from ..core.arrays import Matrix
+from ..core.errors import InputError
+from ..core.labels import encode
 from ..core.network import Network
 from ..core.progress import Progress
 from ..core.reports import train_report
@@ -38,6 +43,8 @@ def _run(options: Namespace) -> training.Training:
     data = data_of(options, network, needs_target=True)
     assert data.y is not None
     x = data.x_for(network)
+    if options.layers:
+        _check_sizes(network, data.x, data.y)
     if data.named and not network.inputs and len(data.inputs) == network.sizes[0]:
         network = network.replace(inputs=data.inputs)
 
@@ -50,6 +57,18 @@ def _run(options: Namespace) -> training.Training:
 
         settings = {name: getattr(options, name) for name in _SETTINGS}
         return training.train(network, x, data.y, fresh=options.network is None, on_progress=show, **settings)
+
+
+def _check_sizes(network: Network, x: Matrix, y: ArrayLike) -> None:
+    if x.shape[1] != network.sizes[0]:
+        raise InputError(f"--sizes must start with {x.shape[1]}, the number of inputs in the data")
+    try:
+        encode(network, y, len(x))
+    except InputError as error:
+        raise InputError(
+            f"{str(error).partition('. Give ')[0]}. End --sizes with 1 for two classes and with K for K classes; "
+            "for a number, end --activations with linear"
+        ) from None
 
 
 def _start(options: Namespace) -> Network:

@@ -27,14 +27,14 @@ class Typed:
         return ~(np.abs(true - self.values) <= self.tolerance)
 
 
-def read_typed(entries: Sequence[float | str], field: str) -> Typed:
-    """Text keeps its trailing zeros. Numbers have lost theirs, so they count as printed like the rest of the list."""
+def read_typed(entries: Sequence[float | Decimal | str], field: str) -> Typed:
+    """Text has just the digits it shows. A number may have lost zeros, and counts as printed like the rest."""
     digits = [_decimal(entry, field) for entry in entries]
     values = np.array([float(number) for number in digits])
     last = np.array([int(number.as_tuple().exponent) for number in digits])
     first = np.array([number.adjusted() for number in digits])
     spelled = np.array([isinstance(entry, str) for entry in entries]) & (last != 0)
-    informative = (values != 0) | spelled
+    informative = (values != 0) | spelled | (last < 0)
     # A bare 0 on its own says nothing of its digits, and is taken at its word.
     half_digit = np.zeros(len(values))
     if informative.any():
@@ -45,7 +45,7 @@ def read_typed(entries: Sequence[float | str], field: str) -> Typed:
     return Typed(values, half_digit + _ROUNDING * np.abs(values).max() + 1e-15)
 
 
-def _decimal(entry: float | str, field: str) -> Decimal:
+def _decimal(entry: float | Decimal | str, field: str) -> Decimal:
     text = entry.strip().replace("−", "-") if isinstance(entry, str) else str(entry).removesuffix(".0")
     # A comma before exactly three digits could as well mark thousands.
     if not re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):

@@ -1,15 +1,21 @@
 """Which columns of a table are inputs, and which the target."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ..core.arrays import Matrix
 from ..core.errors import InputError
 from ..core.notation import listing, quote
-from .data import DataOptions
+from .contents import Array
+from .data import Data, DataOptions
 from .questions import OpenQuestion, as_list
 
 NO_TARGET = "none"
 _TARGET_NAMES = ("label", "target", "class")
+# Fewer rows could count up, or share one label, by chance.
+_TELLING_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -54,18 +60,46 @@ def choose_columns(
     return Columns(names, inputs, targets)
 
 
+def doubt_constant_target(x: Matrix, y: Array, columns: Columns, options: DataOptions) -> None:
+    """MNIST's CSV has no header and the label first, and its last pixel is always 0."""
+    if (
+        options.target is None
+        and len(y) >= _TELLING_ROWS
+        and (y == y[0]).all()
+        and np.ptp(x[:, 0])
+        and not (x[:, 0] % 1).any()
+    ):
+        question = f"The last column is {quote(y[:1].tolist()[0])} in every row. Which column is the target?"
+        names = [columns.names[column] for column in (*columns.inputs, *columns.targets)]
+        raise OpenQuestion("target", question, names, example=str(columns.inputs[0] + 1))
+
+
+def without_extra_column(data: Data, n_inputs: int | None) -> Data:
+    """Leave out a first column that the network has no input for, if it is the bias or counts the rows."""
+    first = data.x[:, 0]
+    counts = len(first) >= _TELLING_ROWS and first[0] in (0, 1) and (np.diff(first) == 1).all()
+    if data.x.shape[1] - 1 == n_inputs and (counts or (first == 1).all()):
+        note = f"Skipped the first input, {'an index column' if counts else 'which is the bias, all ones'}."
+        inputs = data.inputs[1:] if data.named else data.inputs[:-1]
+        return replace(data, x=data.x[:, 1:], inputs=inputs, notes=(*data.notes, note))
+    if counts and n_inputs is None and data.columns and len(data.inputs) > 1:
+        note = f"The input {quote(data.inputs[0])} counts the rows. If it is an index, leave its column out."
+        return replace(data, notes=(*data.notes, note))
+    return data
+
+
 def _is_called_target(name: str, names: Sequence[str]) -> bool:
     # Beside a column x, y is a coordinate.
     return name.lower() in _TARGET_NAMES or (name.lower() == "y" and "x" not in map(str.lower, names))
 
 
-def _find(names: Sequence[str], wanted: str | Sequence[str], option: str) -> list[int]:
+def _find(names: Sequence[str], wanted: str | int | Sequence[str], option: str) -> list[int]:
     """Columns by name, else by name in any case, else by number from 1."""
     positions = {str(column + 1): column for column in range(len(names))}
     positions |= {name.lower(): column for column, name in enumerate(names)}
     positions |= {name: column for column, name in enumerate(names)}
     found = []
-    for name in [wanted] if isinstance(wanted, str) and wanted in positions else as_list(wanted):
+    for name in [str(wanted)] if isinstance(wanted, int) or str(wanted) in positions else as_list(wanted):
         if (column := positions.get(name, positions.get(name.lower()))) is None:
             raise InputError(f"There is no column {quote(name)}; the columns are {listing(names, 12)}", option)
         found.append(column)

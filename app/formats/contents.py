@@ -37,10 +37,10 @@ class Contents:
 
 @contextmanager
 def reading(kind: str) -> Iterator[None]:
-    """Report whatever a parser raises as a damaged file."""
+    """Report whatever a parser raises as a damaged file, unless the fault is this machine's."""
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, ImportError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in a Rust library is not an Exception.
         raise InputError(f"This {kind} file is damaged or cut short; save or download it again", "file") from error

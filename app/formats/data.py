@@ -28,9 +28,10 @@ class Data:
 
     def x_for(self, network: Network) -> Matrix:
         """`x` in the network's order of inputs, where both use the same names."""
-        wanted = network.inputs or ()
-        if self.named and wanted != self.inputs and sorted(wanted) == sorted(self.inputs):
-            return self.x[:, [self.inputs.index(name) for name in wanted]]
+        for spelling in (str, str.casefold):
+            wanted, given = ([*map(spelling, names)] for names in (network.inputs or (), self.inputs))
+            if self.named and sorted(wanted) == sorted(given) and len(set(given)) == len(given):
+                return self.x if wanted == given else self.x[:, [given.index(name) for name in wanted]]
         return self.x
 
     def __repr__(self) -> str:
@@ -39,11 +40,11 @@ class Data:
 
 @dataclass(frozen=True, kw_only=True)
 class DataOptions:
-    target: str | None = None
+    target: str | int | None = None
     """A column's name or number, several joined by commas, or "none". The last column by default."""
     n_inputs: int | None = None
     """The network's number of inputs: a table with exactly that many columns has no target."""
-    ignore: str | Sequence[str] | None = None
+    ignore: str | int | Sequence[str] | None = None
     decimal: str | None = None
     header: str | None = None
     sheet: str | None = None

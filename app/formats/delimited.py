@@ -78,6 +78,8 @@ class _Block:
             others[column], width = list(cells), width - 1
 
         body = delimiter.join(lines)
+        if body[:1] == '"' == body[-1:] and body.count(f'"{delimiter}"') == len(lines) * width - 1:
+            body = body[1:-1].replace(f'"{delimiter}"', delimiter)
         grouping = "." if decimal == "comma" else ","
         if not lines or "[" in body or (grouping != delimiter and grouping in body):
             return None

@@ -9,6 +9,7 @@ from .numerals import is_number
 
 SPACES = " "
 _SAMPLED_CHARACTERS = 2000
+_PARTED = re.compile(r"[\d.] +[-+.\d]|[,;|] *\t|\t *[,;|]")
 
 
 def find_delimiter(lines: Sequence[str], decimal: str | None = None) -> str:
@@ -21,6 +22,9 @@ def find_delimiter(lines: Sequence[str], decimal: str | None = None) -> str:
             rows = [cells for cells in rows if not any(cell[0] in ",;" or cell[-1] in ",;" for cell in cells if cell)]
         return sum(is_number(cell) for cells in rows for cell in cells) + len(rows)
 
+    # Between tabs, a space belongs to a label such as "class 1", unless something else parts the numbers.
+    if sample and all("\t" in line.strip() and not _PARTED.search(line) for line in sample):
+        return "\t"
     scores = {delimiter: numbers_found(delimiter) for delimiter in ("\t", ";", "|", SPACES, ",")}
     if decimal == "comma" and not any(line.count(",") > 1 or '"' in line for line in sample):
         del scores[","]

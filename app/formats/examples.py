@@ -1,24 +1,26 @@
 """Named arrays, such as X and y, to data."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
 from ..core.arrays import Matrix, require_finite
 from ..core.errors import InputError
 from ..core.notation import count, listing, quote
-from .columns import choose_columns, numbered_columns
+from .columns import choose_columns, doubt_constant_target, numbered_columns
 from .contents import METADATA, UNREADABLE, Array, Variables
 from .data import Data, DataOptions, numbered_inputs
 from .layers import numeric
 from .questions import OpenQuestion, as_list
 
 _X = re.compile(r"(|\w+[._])x(|_?(?:train|test|val|valid|cv|data)|_\w+)", re.I)
+_LABELS = re.compile(r"y(?:|_\w+|train|test)|labels?|targets?", re.I)
 _PAIRS = (("data", "target"), ("features", "labels"), ("images", "labels"), ("inputs", "targets"))
 
 
 def has_examples(variables: Variables) -> bool:
-    return bool(_candidates(variables))
+    return bool(example_names(variables))
 
 
 def data_from(variables: Variables, options: DataOptions) -> Data:
@@ -44,13 +46,10 @@ def data_from(variables: Variables, options: DataOptions) -> Data:
         if len(y) != len(x):
             raise InputError(f"{x_name} has {count(len(x), 'row')} but {y_name[0]} has {y.shape[-1]:,}", "file")
         y = y.ravel() if y.size == len(x) else y
-    if x.shape[1] - 1 == options.n_inputs and (x[:, 0] == 1).all():
-        notes.append(f"The first column of {x_name} is the bias, all ones, and was left out.")
-        x = x[:, 1:]
     return Data(x, y, numbered_inputs(x.shape[1]), target=y_name[0] if y_name else None, notes=tuple(notes))
 
 
-def _candidates(variables: Variables) -> list[list[str]]:
+def example_names(variables: Collection[str]) -> list[list[str]]:
     """The names of each X, with its y if it has one."""
     by_lowercase = {name.lower(): name for name in sorted(variables)}
     found = [list(pair) for pair in _PAIRS if set(pair) <= set(variables)]
@@ -68,7 +67,11 @@ def _chosen(variables: Variables, options: DataOptions) -> list[str]:
         if len(chosen) not in (1, 2) or not set(chosen) <= set(names):
             raise InputError(f"variables must name x, or x and y, among {listing(names, 12)}", "variables")
         return chosen
-    candidates = _candidates(variables)
+    candidates = example_names(variables)
+    labels = list(filter(_LABELS.fullmatch, names))
+    if labels and candidates and len(candidates[0]) == 1:
+        choices = [f"{x},{y}" for (x,) in candidates[:7] for y in labels[:7]] + [candidates[0][0]]
+        raise OpenQuestion("variables", "The names do not say which labels go with the examples. Which do?", choices)
     for x in ("X", "x"):
         if plain := [pair for pair in candidates if pair[0] == x]:
             return plain[0]
@@ -107,4 +110,6 @@ def _split_columns(matrix: Matrix, options: DataOptions, notes: list[str]) -> Da
     targets = matrix[:, columns.targets]
     y = whole_if_possible(targets[:, 0] if len(columns.targets) == 1 else targets) if columns.targets else None
     x = matrix[:, columns.inputs]
+    if y is not None:
+        doubt_constant_target(x, y, columns, options)
     return Data(x, y, numbered_inputs(x.shape[1]), tuple(names), columns.target_name, tuple(notes))

@@ -87,7 +87,7 @@ def _header_position(
         words = [str(cell) for cell in cells if str(cell).lower() not in MISSING and not is_number(cell)]
         titles = _titles(cells, width)
         # 0, 1, 2 are pandas' names for columns that have none.
-        plain = not numbers[number] or (_counts_up(cells) and len(words) + ("" in cells[:1]) > 0)
+        plain = not numbers[number] or (_counted_from(cells) == 0 and len(words) + ("" in cells[:1]) > 0)
         says_something = any(str(cells[column]) in words for column in numeric if column < len(cells))
         if plain and (says_something or numbers[number]) and not _is_units(cells):
             spread = sum(map(bool, titles))
@@ -99,9 +99,12 @@ def _header_position(
     if header == "yes":
         return first
     number, cells = rows[first]
-    later = [cell for _, row in rows[first + 1 :] for cell in row[:2]]
-    if _counts_up(cells) and (len(numbers[number]) > 2 or any(_is_fraction(cell) for cell in later[::2])):
-        raise OpenQuestion("header", f"Row {number} counts 0, 1, … Is it the columns' names?", ["yes", "no"])
+    many, above_fractions = len(numbers[number]) > 2, any(_is_fraction(row[0]) for _, row in rows[first + 1 :])
+    # pandas numbers its columns from 0; people, from 1 or by year.
+    start_at = _counted_from(cells)
+    if (start_at == 0 and (many or above_fractions)) or (start_at and many and above_fractions):
+        question = f"Row {number} counts {start_at}, {start_at + 1}, … Is it the columns' names?"
+        raise OpenQuestion("header", question, ["yes", "no"])
     return None
 
 
@@ -131,9 +134,11 @@ def _titles(cells: list[Cell], width: int) -> list[str]:
     return [re.sub(r"^[#%] ?(?=\w)", "", title) if column == 0 else title for column, title in enumerate(titles)]
 
 
-def _counts_up(cells: list[Cell]) -> bool:
+def _counted_from(cells: list[Cell]) -> int | None:
+    """The first of a row's numbers, if they count up by one."""
     found = [f"{cell:g}" if isinstance(cell, float) else cell for cell in cells if is_number(cell)]
-    return len(found) > 1 and found == [str(number) for number in range(len(found))]
+    first = int(found[0]) if len(found) > 1 and re.fullmatch(r"\d{1,4}", found[0]) else 0
+    return first if len(found) > 1 and found == [str(first + step) for step in range(len(found))] else None
 
 
 def _counts_rows(body: list[list[Cell]], column: int) -> bool:

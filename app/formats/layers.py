@@ -36,7 +36,7 @@ def numeric(name: str, array: Array) -> Matrix:
     if array is UNREADABLE:
         raise InputError(
             f"{quote(name or 'The array')} is sparse, complex or a pickled object, and is not read. Save plain arrays: "
-            'full(A) in Octave, np.savez("weights.npz", *arrays) or np.savez("weights.npz", **by_name) in Python',
+            'full(A) in Octave; in Python, np.savez("file.npz", **by_name), with text labels as np.array(y, dtype=str)',
             "file",
         )
     with np.errstate(invalid="ignore"):  # A signalling NaN is reported later, with its place.

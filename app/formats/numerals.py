@@ -12,8 +12,8 @@ Cell = str | float
 MARKS = {"point": ".", "comma": ","}
 
 _LOOKALIKES = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
-_TRUTH = {"true": 1.0, "false": 0.0}
-_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_TRUTH = {"true": "1", "false": "0"}
+_EXPONENT = r"(?:[eE][+-]?\d{1,4})?"
 _SPELLINGS = {
     "point": re.compile(rf"[+-]?(?:\d+(?:\.\d*)?|\.\d+|[1-9]\d{{0,2}}(?:[, ']\d{{3}})+(?:\.\d*)?){_EXPONENT}"),
     "comma": re.compile(rf"[+-]?(?:\d+|[1-9]\d{{0,2}}(?:[. ']\d{{3}})+)(?:,\d+)?{_EXPONENT}"),
@@ -26,13 +26,19 @@ def plain(text: str) -> str:
     return text if text.isascii() else text.translate(_LOOKALIKES)
 
 
+def to_digits(cell: str, decimal: str = "point") -> str | None:
+    """The finite number in a cell as Python spells it, with the digits that were typed; or None."""
+    text = plain(cell).strip()
+    if not _SPELLINGS[decimal].fullmatch(text):
+        return _TRUTH.get(text.lower())
+    digits = text.translate(_TO_PYTHON[decimal])
+    return digits if math.isfinite(float(digits)) else None
+
+
 def to_number(cell: Cell, decimal: str = "point") -> float | None:
     """The finite number in a cell, or None."""
     if isinstance(cell, str):
-        text = plain(cell).strip()
-        if not _SPELLINGS[decimal].fullmatch(text):
-            return _TRUTH.get(text.lower())
-        cell = float(text.translate(_TO_PYTHON[decimal]))
+        return None if (digits := to_digits(cell, decimal)) is None else float(digits)
     return cell if math.isfinite(cell) else None
 
 

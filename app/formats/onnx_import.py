@@ -22,7 +22,7 @@ _ACTIVATIONS = {operator: name for name, operator in OPERATORS.items() if name !
 _PASSING = ("Identity", "Cast", "Dropout", "Flatten", "Reshape", "Squeeze")
 _ARITHMETIC = ("Add", "Sub", "Mul", "Div")
 # What turns a classifier's h into labels and tables of probabilities.
-_LABELLING = ("ArgMax", "ZipMap", "ArrayFeatureExtractor", "Concat", "Binarizer", "Normalizer", "Abs")
+_LABELLING = ("ArgMax", "ZipMap", "ArrayFeatureExtractor", "Binarizer", "Normalizer", "Abs")
 # What computes the argument of x.view(x.size(0), -1).
 _SHAPING = ("Gather", "Unsqueeze", "Squeeze", "Concat", "Slice", "Cast", "Reshape")
 _KNOWN = {
@@ -71,6 +71,7 @@ class _Chain:
     # Factor and offset that wait to be folded into the next layer.
     scaling: tuple[Array, Array] | None = None
     labelling: set[str] = field(default_factory=set)
+    one_minus_h: str | None = None
     shapes: set[str] = field(default_factory=set)
 
     def follow(self, node: onnx.NodeProto) -> None:
@@ -82,7 +83,9 @@ class _Chain:
             self.shapes.add(result)
         elif not flowing:
             self._fold(kind, result, given, settings)
-        elif self._labels(kind, flowing, given, settings):
+        elif kind == "Sub" and flowing == [self.end] and self._is_complement(given[0]):
+            self.one_minus_h = result
+        elif self._labels(kind, flowing, given):
             self.labelling.add(result)
         elif flowing != [self.end] or (kind not in ("Add", "Mul") and node.input[0] != self.end):
             raise _refusal(f"branches at its {kind}, as a skip connection or a second output does")
@@ -105,18 +108,22 @@ class _Chain:
         else:
             raise _refusal(f"computes its weights with {kind}")
 
-    def _labels(self, kind: str, flowing: list[str], given: list[Any], settings: dict[str, Any]) -> bool:
+    def _is_complement(self, minuend: Array | None) -> bool:
+        return self.activations[-1:] == ["sigmoid"] and minuend is not None and minuend.ravel().tolist() == [1]
+
+    def _labels(self, kind: str, flowing: list[str], given: list[Any]) -> bool:
         """Whether a node only presents h. Its class names are kept."""
+        if kind == "Concat":  # Two classes' probabilities.
+            return flowing == [self.one_minus_h, self.end]
         if not self.theta or not set(flowing) <= {self.end, *self.labelling}:
             return False
-        one_minus_h = kind == "Sub" and given[0] is not None and given[0].size == 1 and given[0].item() == 1
         if kind in ("Normalizer", "Abs") and not self._sums_to_one():
             raise _refusal(f"rescales its outputs with {kind}")
         if kind == "ArrayFeatureExtractor":
             self.classes = _class_names(given[0].tolist())
         if kind in (*_PASSING, "ReduceSum", "Div"):
             return not self.labelling.isdisjoint(flowing)
-        return kind in _LABELLING or (one_minus_h and self.activations[-1] == "sigmoid")
+        return kind in _LABELLING
 
     def _sums_to_one(self) -> bool:
         return self.activations[-1] == "softmax" or self.is_mirrored()

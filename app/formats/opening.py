@@ -1,6 +1,9 @@
 """A file, read once and then taken as a network, as data, or as both."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, Literal
 
@@ -10,11 +13,12 @@ from .. import limits
 from ..core.errors import InputError
 from ..core.network import Network
 from . import examples, tables, weights
-from .contents import Variables
+from .columns import NO_TARGET, without_extra_column
+from .contents import Array, Variables
 from .data import Data, DataOptions
 from .delimited import Text
 from .pasted import ASSIGNMENT, read_matrices
-from .questions import as_list
+from .questions import OpenQuestion, as_list
 from .readers import read_contents
 
 Holding = Literal["network", "data"]
@@ -56,9 +60,9 @@ class OpenedFile:
         return self._contents.variables
 
     @property
-    def is_text(self) -> bool:
-        """Whether it is plain text, which may be meant as weights or as data whatever `holds` makes of it."""
-        return self._text is not None
+    def is_unlabelled(self) -> bool:
+        """Whether it is text or nameless arrays, which may be weights or data whatever `holds` makes of it."""
+        return self._text is not None or not {"", "arr_0"}.isdisjoint(self.arrays)
 
     @property
     def nbytes(self) -> int:
@@ -66,31 +70,72 @@ class OpenedFile:
         theta = self._contents.network.theta if self._contents.network else ()
         return sum(array.nbytes for array in (*self.arrays.values(), *theta))
 
-    def network(self, **given: Any) -> Network:
-        """The network, with the options of `NetworkOptions`."""
+    def network(self, *others: "OpenedFile", **given: Any) -> Network:
+        """The network, with the options of `NetworkOptions`. With `others`, each file is the matrix it is named for."""
         options = weights.NetworkOptions(**given)
         network = self._contents.network
-        if network is None:
-            if self._contents.table and self._text is None:
-                raise InputError("A workbook is read as data; to use its cells as weights, copy and paste them", "file")
+        if others:
+            variables = {file._stem: file._only_array(options.decimal) for file in (self, *others)}
+            network = weights.network_from(variables, options)
+        elif network is None:
             network = weights.network_from(self._variables(options.decimal), options)
         elif options.activations is not None:
             network = network.replace(activations=as_list(options.activations))
         limits.check_size(network.sizes)
         return network
 
-    def data(self, **given: Any) -> Data:
-        """The examples, with the options of `DataOptions`."""
+    def data(self, labels: "OpenedFile | None" = None, **given: Any) -> Data:
+        """The examples, with the options of `DataOptions`. y may come from a file of its own, `labels`."""
         options = DataOptions(**given)
+        data = (
+            self._data(options)
+            if labels is None
+            else labels._as_labels_of(self._data(replace(options, target=NO_TARGET)), options)
+        )
+        return without_extra_column(data, options.n_inputs)
+
+    def _data(self, options: DataOptions) -> Data:
         if self._contents.table and not self._is_code():
             return tables.data_from(self._contents.table.table(options), options)
         variables = self._variables(options.decimal)
-        only_weights = self._contents.network or weights.has_weights(variables)
+        # np.savez(file, X, y) and np.savez(file, W, b) look alike.
+        only_weights = self._contents.network or (weights.has_weights(variables) and "arr_0" not in variables)
         if only_weights and not examples.has_examples(variables) and options.variables is None:
             raise InputError("This file holds a network's weights, but no examples X and y", "file")
         return examples.data_from(variables, options)
 
+    def _as_labels_of(self, data: Data, options: DataOptions) -> Data:
+        if self._contents.table and not self._is_code():
+            with self._named_in_errors():
+                y = tables.labels_from(self._contents.table.table(options), len(data.x), options.decimal)
+            return replace(data, y=y, target=self._stem)
+        joined = examples.data_from({"X": data.x, "y": self._only_array(options.decimal)}, DataOptions())
+        # Where y shows that X was stored transposed, its columns' names no longer apply.
+        return replace(data, y=joined.y, target=self._stem) if joined.x.shape == data.x.shape else joined
+
+    def _only_array(self, decimal: str | None) -> Array:
+        with self._named_in_errors():
+            arrays = list(self._variables(decimal).values())
+            if len(arrays) != 1:
+                raise InputError(f"Expected one matrix but found {len(arrays)}", "file")
+        return arrays[0]
+
+    @contextmanager
+    def _named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OpenQuestion:
+            raise
+        except InputError as error:
+            raise InputError(f"{self._filename}: {error}", "file") from None
+
+    @property
+    def _stem(self) -> str:
+        return stem_of(self._filename)
+
     def _variables(self, decimal: str | None) -> Variables:
+        if self._contents.table and self._text is None:
+            raise InputError("A workbook is read as data; to use its cells as weights, copy and paste them", "file")
         return self._contents.variables if self._text is None else read_matrices(self._text, decimal)
 
     def _is_code(self) -> bool:
@@ -105,6 +150,10 @@ class OpenedFile:
 
     def _is_called_weights(self) -> bool:
         return bool(_WEIGHTS_NAME.match(self._filename)) and not self._filename.lower().endswith(".xlsx")
+
+
+def stem_of(filename: str) -> str:
+    return filename.partition(".")[0][:100]
 
 
 def read_network(content: bytes | str, filename: str = "", **options: Any) -> Network:

@@ -1,19 +1,23 @@
 """Matrices as they are copied from a spreadsheet, NumPy, PyTorch, Octave, MATLAB or JSON."""
 
 import re
+from decimal import Decimal
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import limits
 from ..core.arrays import Matrix
 from ..core.errors import InputError
 from ..core.notation import count, quote
 from .delimiters import SPACES, find_delimiter, split_lines
-from .numerals import MARKS, decimal_mark, decimal_question, plain, to_number
+from .numerals import MARKS, decimal_mark, decimal_question, plain, to_digits
 from .questions import check_choice
 
 Rows = list[list[str]]
+# A matrix of numbers that are still text.
+Digits = NDArray[np.object_]
 
 ASSIGNMENT = re.compile(r"(?:^|(?<=;))[ \t]*(?:>>>?[ \t]*)?([^\W\d][\w.]{0,60}(?:\{\d+\})?)[ \t]*=(?!=)", re.M)
 _COMMENT = re.compile(r"(?:^|(?<=[ ;\]]))(?:%|#(?![A-Z/]+[!?0A]))[^\n]*", re.M)
@@ -30,14 +34,26 @@ _WRAPPED_WIDTH = range(50, 76)
 
 def read_matrix(text: str, decimal: str | None = None) -> Matrix:
     """The one matrix in `text`. A flat list is one row."""
-    matrices = read_matrices(text, decimal)
+    return _only(_assigned(text, decimal)).astype(np.float64)
+
+
+def read_matrices(text: str, decimal: str | None = None) -> dict[str, Matrix]:
+    """Each `name = matrix` in `text`; a matrix on its own has the name ""."""
+    return {name: digits.astype(np.float64) for name, digits in _assigned(text, decimal).items()}
+
+
+def read_in_order(text: str) -> list[NDArray[np.object_]]:
+    """Several matrices, by the numbers in their names or else as they come. As Decimals, they keep trailing zeros."""
+    return [np.vectorize(Decimal, otypes=[object])(digits) for digits in _in_order(text)]
+
+
+def _only(matrices: dict[str, Digits]) -> Digits:
     if len(matrices) > 1:
         raise InputError(f"Expected one matrix but found {len(matrices)}: {', '.join(list(matrices)[:6])}", "file")
     return next(iter(matrices.values()))
 
 
-def read_matrices(text: str, decimal: str | None = None) -> dict[str, Matrix]:
-    """Each `name = matrix` in `text`; a matrix on its own has the name ""."""
+def _assigned(text: str, decimal: str | None = None) -> dict[str, Digits]:
     check_choice("decimal", decimal, [*MARKS])
     text = plain(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     text = _KEYWORD.sub(": ", _CHATTER.sub("", _COMMENT.sub("", text)))
@@ -50,8 +66,7 @@ def read_matrices(text: str, decimal: str | None = None) -> dict[str, Matrix]:
     return {name: _matrix(body, name or "The matrix", decimal) for name, body in bodies.items()}
 
 
-def read_in_order(text: str) -> list[Matrix]:
-    """Several matrices: by the numbers in their names, else as they come."""
+def _in_order(text: str) -> list[Digits]:
     text = re.sub(r"^(?:\w+ =\s*)?\{[ \t]*$|^\}[ \t]*$", "", text.replace("\r\n", "\n"), flags=re.M)
     numbers = iter(range(len(text)))
     text = _NAMELESS.sub(lambda _: f"ans{next(numbers)} =", text)
@@ -60,14 +75,14 @@ def read_in_order(text: str) -> list[Matrix]:
         blocks = _BRACKETED.findall(body) if "[" in body else re.findall(r"(?:^.*\S.*\n?)+", body, re.M)
         if len(blocks) > 1 and not _SCALE.search(body):
             limits.LAYERS.check(len(blocks) + 1, "The text", "file")
-            return [read_matrix(block) for block in blocks]
-    matrices = read_matrices(text)
+            return [_only(_assigned(block)) for block in blocks]
+    matrices = _assigned(text)
     numbered = {name: int(match[0]) for name in matrices if (match := re.search(r"\d+", name))}
     names = sorted(matrices, key=lambda name: numbered.get(name, 0))
     return [matrices[name] for name in names]
 
 
-def _matrix(text: str, name: str, decimal: str | None) -> Matrix:
+def _matrix(text: str, name: str, decimal: str | None) -> Digits:
     limits.WEIGHTS.check(sum(1 for _ in re.finditer(r"[^\s,;\[\]]+", text)), name, "file")
     if "[" in text:
         return _literal(text, name)
@@ -79,14 +94,11 @@ def _matrix(text: str, name: str, decimal: str | None) -> Matrix:
     if len({len(block) for block in blocks}) > 1:
         raise InputError(f"{name} has blocks of columns with different numbers of rows; copy all of it", "file")
     matrix = np.hstack(blocks)
-    if scale:
-        # Scaled as text, so that 1.2345 × 1e3 is the float nearest 1234.5.
-        digits = [[f"{np.format_float_positional(value)}e{scale[1]}" for value in row] for row in matrix]
-        return _numbers(digits, name)
-    return matrix
+    # Scaled as text, so that 1.2345 × 1e3 is the float nearest 1234.5.
+    return _numbers([[f"{cell}e{scale[1]}" for cell in row] for row in matrix], name) if scale else matrix
 
 
-def _literal(text: str, name: str) -> Matrix:
+def _literal(text: str, name: str) -> Digits:
     start, end = text.index("["), text.rfind("]")
     if text.count("[") != text.count("]") or end < start:
         raise InputError(f"{name} has {text.count('[')} [ but {text.count(']')} ]; copy all of it", "file")
@@ -125,7 +137,7 @@ def _is_one_wrapped_row(lines: list[str]) -> bool:
     )
 
 
-def _grid(text: str, name: str, decimal: str | None) -> Matrix:
+def _grid(text: str, name: str, decimal: str | None) -> Digits:
     text = text.rstrip(" \n").removesuffix(";")
     first_row, semicolon, _ = text.partition(";")
     if semicolon and "\t" not in text and re.search(r"\d,? +(?!\d{3}\b)[-+.\d]", first_row):
@@ -145,12 +157,12 @@ def _grid(text: str, name: str, decimal: str | None) -> Matrix:
     return _numbers(rows, name, decimal or decimal_mark(chain.from_iterable(rows), delimiter == ";"))
 
 
-def _numbers(rows: Rows, name: str, decimal: str = "point") -> Matrix:
+def _numbers(rows: Rows, name: str, decimal: str = "point") -> Digits:
     if not any(map(any, rows)):
         raise InputError(f"{name} has no numbers", "file")
     values = []
     for number, cells in enumerate(rows, 1):
-        values.append([to_number(cell, decimal) for cell in cells])
+        values.append([to_digits(cell, decimal) for cell in cells])
         if None in values[-1]:
             column = values[-1].index(None)
             found = f"{quote(cells[column])}, not a number," if cells[column] else "an empty cell"
@@ -158,4 +170,4 @@ def _numbers(rows: Rows, name: str, decimal: str = "point") -> Matrix:
         if len(cells) != len(rows[0]):
             ragged = f"row 1 has {count(len(rows[0]), 'value')} but row {number} has {len(cells)}"
             raise InputError(f"{name} is ragged: {ragged}", "file")
-    return np.array(values, dtype=np.float64)
+    return np.array(values, dtype=object)

@@ -1,5 +1,7 @@
 """Files on disk, for Python users."""
 
+import os
+import shutil
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -30,4 +32,20 @@ def load_data(path: str | PathLike[str], **options: Any) -> Data:
 
 def save(network: Network, path: str | PathLike[str], format: str | None = None) -> None:
     """Write a network as .json, .mat, .npz, .onnx, .py (NumPy code) or .m (Octave code), by the suffix."""
-    Path(path).expanduser().write_bytes(write_network(network, format or format_of(str(path))))
+    write_whole(Path(path).expanduser(), write_network(network, format or format_of(str(path))))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write all of `content`, or leave `path` as it was."""
+    if path.exists() and not path.is_file():  # A pipe, or a device such as /dev/stdout.
+        path.write_bytes(content)
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{path.name[:50]}-{os.urandom(8).hex()}")
+    try:
+        draft.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -19,13 +19,8 @@ class OpenQuestion(InputError):
     ) -> None:
         self.option, self.question, self.choices = option, question, tuple(choices)
         self.count, self.example = count, example
-        super().__init__(self.asking_for(f"`{option}`"), option)
-
-    def asking_for(self, name: str) -> str:
-        """The message, with the option called by another name, such as its command-line flag."""
-        if self.example:
-            return f"{self.question} Give {name}, for example {self.example}"
-        return f"{self.question} Give {name}: one of {listing(self.choices, 12)}"
+        answer = f", for example {example}" if example else f": one of {listing(self.choices, 12)}"
+        super().__init__(f"{question} Give `{option}`{answer}", option)
 
     def to_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in ("option", "question", "choices", "count", "example")}

@@ -27,7 +27,7 @@ def _refuse(kind: str, remedy: str) -> Reader:
 
 _pickle = _refuse(
     "a pickle and could run any code",
-    f"{_SAVE_PYTORCH} from PyTorch, or {_SAVE_SKLEARN} from scikit-learn",
+    f'{_SAVE_PYTORCH} from PyTorch, {_SAVE_SKLEARN} from scikit-learn, or df.to_csv("data.csv") from pandas',
 )
 _spreadsheet = _refuse("an .xls, .ods or password-protected workbook", "Save As, as .xlsx or .csv")
 
@@ -70,7 +70,7 @@ def _text(content: bytes) -> Contents:
     decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)  # Valid Unicode wins.
     text = "\0" if decoded is None else str(decoded)
     if "\0" in text:
-        kinds = "JSON, .mat (v5 to v7), .npz, .npy, safetensors, ONNX, .xlsx and text such as CSV"
+        kinds = "JSON, .mat (v5 to v7), .npz, .npy, safetensors, ONNX, .xlsx and UTF-8 text such as CSV"
         raise InputError(f"This file is damaged, or of a kind that Theta Lab does not read. It reads {kinds}", "file")
     return read_text(text)
 

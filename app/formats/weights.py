@@ -17,12 +17,13 @@ from ..core.errors import InputError
 from ..core.network import Network
 from ..core.notation import count, listing, quote
 from ..core.unrolling import roll
-from .contents import METADATA, Array, Variables, reading
+from .contents import METADATA, UNREADABLE, Array, Variables, reading
 from .layers import LAYOUTS, find_layers, numeric, stack_layers
 from .questions import OpenQuestion, as_list, check_choice
 
 _NUMBERED_THETA = re.compile(r"(?:\w+\.)?(?:thetas?|θ)[_{]?(\d{1,4})\}?", re.I)
 _LONE_THETA = ("nn_params", "all_theta", "theta", "Theta", "θ", "Θ")
+_BIAS = re.compile(r"(?:b|bias|intercept)_?1?")
 _COURSE_SIZES = ("input_layer_size", "hidden_layer_size", "num_labels")
 
 
@@ -57,6 +58,9 @@ def network_from(variables: Variables, options: NetworkOptions) -> Network:
     check_choice("layout", options.layout, LAYOUTS)
     with reading("Theta Lab"):
         fields = saved_options(variables[METADATA].item()) if METADATA in variables else {}
+    # A workspace may as well call the units' values its activations.
+    if (named := variables.get("activations", UNREADABLE)).size and isinstance(named.flat[0], str):
+        fields["activations"] = as_list(",".join(map(str, named.ravel()[: limits.LAYERS.value])))
     names = _theta_names(variables)
     if not names and (layers := find_layers(variables)):
         theta = stack_layers(layers, variables, options.layout, options.order)
@@ -104,6 +108,13 @@ def _course_matrices(names: list[str], variables: Variables, options: NetworkOpt
     numbers = [int(match[1]) for name in names if (match := _NUMBERED_THETA.fullmatch(name))]
     if numbers and (numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers)))):
         raise InputError(f"The matrices must be numbered 1, 2, … once each, but the file has {listing(names)}", "file")
+    # Several matrices without their biases would not chain, but one would pass for a smaller network.
+    if len(names) == 1 and (bias := next(filter(_BIAS.fullmatch, variables), None)):
+        raise InputError(
+            f"The first column of {quote(names[0])} is its bias, yet the file also has {quote(bias)}. "
+            "If that is the bias, name the two W1 and b1; if not, save the file without it",
+            "file",
+        )
     limits.WEIGHTS.check(sum(variables[name].size for name in names), "The network", "file")
     matrices = [np.atleast_2d(numeric(name, variables[name])) for name in names]
     if len(matrices) == 1 and not numbers:

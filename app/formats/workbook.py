@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from itertools import islice
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
 
 from .. import limits
 from ..core.errors import InputError
@@ -15,21 +17,33 @@ from .data import DataOptions
 from .heading import Row
 from .numerals import Cell, decimal_mark, is_number
 from .questions import OpenQuestion, check_choice
-from .tables import Table
+from .tables import Parsed, Table
 
 # The place of each cell or row that is not an empty tag.
-_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]{0,1000}(?<!/)>""")
+_PLACE = re.compile(rb"""r(?<=\sr)\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>]{0,1000}(?<!/)>""")
 _DECLARED_STRINGS = re.compile(rb"""uniqueCount\s*=\s*["'](\d+)""")
+_ERROR_TYPE = b' t="e"'
 _BLOCK_ROWS = 200
 _CELL_BYTES = 32
 
 
 def read(content: bytes) -> Contents:
+    has_errors = False
     with open_zip(content) as archive:
         for name in archive.namelist():
             if name.lower().endswith(".xml"):
-                _check_extent(archive.read(name))
-    return Contents(table=Workbook(content))
+                _check_extent(xml := archive.read(name))
+                has_errors |= _ERROR_TYPE in xml
+        return Contents(table=Workbook(_errors_as_text(archive) if has_errors else content))
+
+
+def _errors_as_text(archive: ZipFile) -> bytes:
+    """The reader takes #N/A for an empty cell, and so a row of them for a blank row."""
+    file = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+        for name in set(archive.namelist()):
+            copy.writestr(name, archive.read(name).replace(_ERROR_TYPE, b' t="str"'))
+    return file.getvalue()
 
 
 @dataclass(frozen=True)
@@ -69,16 +83,27 @@ class _Sheet:
             yield _Sheet(self.values[start : start + _BLOCK_ROWS], start + 1)
 
     def decimal_mark(self, first_row: int) -> str:
-        return decimal_mark(cell for row in islice(self.values, first_row - 1, None) for cell in row)
+        return decimal_mark(cell for row in self.values[first_row - 1 :] for cell in row if type(cell) is str)
 
     def rows(self) -> Iterator[Row]:
         for number, row in enumerate(self.values, self.first_row):
-            cells: list[Cell] = [float(cell) if isinstance(cell, int | float) else str(cell).strip() for cell in row]
+            cells = [*map(_cell, row)]
             if any(cell != "" for cell in cells):
                 yield number, cells
 
-    def parse_plain(self, width: int, aside: list[int], decimal: str) -> None:
-        return None
+    def parse_plain(self, width: int, aside: list[int], decimal: str) -> Parsed | None:
+        grid = np.array(self.values, dtype=object)
+        x = np.delete(grid[:, :width], aside, axis=1)
+        if not set(map(type, x.flat)) <= {int, float, bool} or (grid[:, width:] != "").any():
+            return None
+        if not np.isfinite(x := x.astype(np.float64)).all():
+            return None
+        others = {column: [*map(_cell, grid[:, column])] for column in aside}
+        return range(self.first_row, self.first_row + len(grid)), x, others
+
+
+def _cell(value: object) -> Cell:
+    return float(value) if isinstance(value, int | float) else str(value).strip()
 
 
 def _has_numbers(rows: list[list[Any]]) -> bool:

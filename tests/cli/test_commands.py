@@ -20,6 +20,7 @@ XOR_CSV = "left,right,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("xor.csv").write_text(XOR_CSV)
+    Path("named.csv").write_text("who,a,y\nAda,1.5,u\nBo,2,v\nCy,3,w\n")
     Path("inputs.csv").write_text("0,1\n1,1\n")
     Path("unit.json").write_text('{"theta": [[[0, 2, -1]]]}')
     Path("vector.txt").write_text("-30 20 20\n")
@@ -122,6 +123,9 @@ def test_draw(run):
         ("cost not xor.csv", "needs 1 column"),
         ("cost and xor.csv --lambda -1", "λ must be"),
         ("truth-table vector.txt", "Give --sizes"),
+        ("cost and named.csv", "Leave the column out with --ignore"),
+        ("train xor.csv --sizes 1,2,1 -o net.json", "--sizes must start with 2"),
+        ("train named.csv --sizes 1,1 -o net.json --ignore who", "with K for K classes"),
         ("convert unit.json -o ./unit.json", "an input of the command"),
         ("train xor.csv --sizes 2,1 -o xor.csv --format json", "an input of the command"),
         ("train xor.csv --sizes 2,1 -o nowhere/net.json", "folder does not exist"),
@@ -171,6 +175,17 @@ def test_a_failed_write_leaves_the_old_file():
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (1, "thetalab: unit.json: File too large\n")
     assert files() == before
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    command = [sys.executable, "-m", "thetalab", "truth-table", "and"]
+    assert "x₁" in subprocess.check_output(command, env={**os.environ, "PYTHONIOENCODING": "cp1252"}).decode()
+
+
+def test_a_mistyped_command_is_shown_the_real_ones(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["cots", "and", "xor.csv"])
+    assert "truth-table" in capsys.readouterr().err
 
 
 def test_a_reader_that_stops_early_is_no_error():

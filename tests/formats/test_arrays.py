@@ -95,7 +95,7 @@ def test_other_layouts_need_only_their_activations(content):
     with pytest.raises(OpenQuestion, match="activations") as asked:
         read_network(content)
     assert (asked.value.count, "relu" in asked.value.choices) == (2, True)
-    assert "--activations" in asked.value.asking_for("--activations")
+    assert "`activations`" in str(asked.value)
     assert read_network(content, activations="relu, softmax") == thetalab.Network([THETA1, THETA2], ["relu", "softmax"])
 
 
@@ -159,3 +159,28 @@ def test_examples_in_other_arrangements():
         read_data(npz(x_train=X, y_train=y, x_test=X, y_test=y))
     with pytest.raises(InputError, match="8 rows but y has 7"):
         read_data(npz(X=X, y=y[1:]))
+
+
+def test_activations_saved_beside_the_matrices_are_used():
+    for activations in (["relu", "softmax"], "relu,softmax"):
+        assert read_network(npz(Theta1=THETA1, Theta2=THETA2, activations=activations)).activations == (
+            "relu",
+            "softmax",
+        )
+    assert read_network(npz(Theta1=THETA1, activations=X)).activations == ("sigmoid",)
+
+
+def test_a_bias_beside_theta_is_not_passed_over():
+    with pytest.raises(InputError, match="name the two W1 and b1"):
+        read_network(npz(theta=W1[0], b=0.5))
+
+
+@pytest.mark.parametrize(
+    ("content", "answer"),
+    [(npz(X=X, labels=PUBLISHED_PREDICTIONS), "X,labels"), (npz(X, PUBLISHED_PREDICTIONS), "arr_0,arr_1")],
+    ids=["unpaired", "unnamed"],
+)
+def test_labels_under_another_name_are_asked_about(content, answer):
+    with pytest.raises(OpenQuestion, match=answer):
+        read_data(content)
+    assert read_data(content, variables=answer).y.tolist() == PUBLISHED_PREDICTIONS

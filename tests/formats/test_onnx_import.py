@@ -4,7 +4,7 @@ import onnxruntime
 import pytest
 
 import thetalab
-from thetalab.formats import read_network
+from thetalab.formats import read_network, write_network
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,13 @@ def test_external_data_is_not_followed(files, tmp_path, monkeypatch):
     onnx.save(onnx.load(files / "torch.onnx"), "split.onnx", save_as_external_data=True, size_threshold=0)
     with pytest.raises(thetalab.InputError, match="external_data=False"):
         read_network((tmp_path / "split.onnx").read_bytes())
+
+
+@pytest.mark.parametrize(("operator", "inputs"), [("Sub", ["one", "h"]), ("Concat", ["h", "h"])])
+def test_an_output_made_from_h_is_not_taken_for_h(operator, inputs):
+    model = onnx.load_model_from_string(write_network(thetalab.Network([[[1, 2]]]), "onnx"))
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.ones(1), "one"))
+    model.graph.node.append(onnx.helper.make_node(operator, inputs, ["other"]))
+    model.graph.output[0].name = "other"
+    with pytest.raises(thetalab.InputError, match="represents only"):
+        read_network(model.SerializeToString())

@@ -1,6 +1,7 @@
 import gzip
 import pickle
 import random
+import sys
 import tracemalloc
 import zipfile
 from contextlib import suppress
@@ -107,3 +108,9 @@ def test_tables_and_networks_past_a_limit(monkeypatch):
 )
 def test_what_text_holds(text, name, holds):
     assert OpenedFile(text, name).holds == holds
+
+
+def test_a_missing_library_is_not_blamed_on_the_file(files, monkeypatch):
+    monkeypatch.setitem(sys.modules, "safetensors", None)
+    with pytest.raises(ImportError):
+        read_network((files / "torch.safetensors").read_bytes())

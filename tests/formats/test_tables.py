@@ -1,4 +1,5 @@
 import gzip
+import re
 from io import BytesIO
 
 import numpy as np
@@ -33,6 +34,7 @@ def workbook(**sheets):
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n", ",\n", ",,\n,,,,\n")),
         gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.replace("-", "−"),
+        *(re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN).replace(",", delimiter) for delimiter in ",;"),
         CLEAN.replace(",0\n", ",FALSE\n").replace(",1\n", ",TRUE\n"),
         CLEAN.replace("1000.5", '"1,000.5"'),
         CLEAN.replace("3,", "# checked twice\n+3.,"),
@@ -107,6 +109,10 @@ def test_rows_keep_their_numbers_across_blocks():
         (CLEAN + "1,2,0,9\n", "Row 5 has 4 cells"),
         (CLEAN + CLEAN, "Row 5, column 'größe'"),
         (",a,y\n0,1.5,0\n1,2.5,1\nTotal,4,1", "summary row"),
+        ("a,y\n1.5,good\n2.5,poor\n2,Average", "summary row"),
+        ('a,b,y\n"1","2","0"\n"3","4","1"\n"5","6","1"\n"1,5","0"', "Row 5 has 2 cells"),
+        (CLEAN + "Source: me", "Row 5 has only 'Source: me'"),
+        pytest.param(workbook(A=[[1, 0], ["#N/A"] * 2, [2, 1]]), "Row 2, column 1 has '#N/A'", id="error cells"),
         ("a;y\n1,5;0.0\n2,5;1.0", "same decimal mark"),
         ("NA,NA,NA\n1,2,0\n3,4,1\n5,6,1", "Row 1, column 1"),
         ("a,b,y\n", "no rows of numbers"),
@@ -126,8 +132,10 @@ def test_refusals_name_the_cause(text, cause):
         ("Label,a\n0,1\n1,2", "target", "label", [[1], [2]]),
         ("0,1,2\n0.5,1.5,1", "header", "yes", [[0.5, 1.5]]),
         (workbook(A=[[1, 0], [2, 1]], B=[[3, 0], [4, 1]]), "sheet", "B", [[3], [4]]),
+        ("2019,2020,2021,y\n0.5,1,2,u\n1.5,2,3,v", "header", "yes", [[0.5, 1, 2], [1.5, 2, 3]]),
+        ("7,3,0\n2,3,0\n" * 5, "target", 1, [[3, 0]] * 10),
     ],
-    ids=["comma", "point", "text", "named", "header", "sheet"],
+    ids=["comma", "point", "text", "named", "header", "sheet", "years", "label first"],
 )
 def test_what_is_open_is_asked(content, option, answer, x):
     with pytest.raises(OpenQuestion, match=option) as asked:
@@ -141,9 +149,9 @@ def test_utf_8_is_never_taken_for_a_windows_code_page():
 
 
 def test_notes_say_what_was_skipped():
-    data = read_data("Results\n,a,y\n0,1.5,cat\n# redo\n1,2.5,Cat")
+    data = read_data("Results\n,a,y\n0,1.5,cat\n# redo\n,,\n1,2.5,Cat")
     assert data.columns == ("a", "y")
-    for note, word in zip(data.notes, ["Results", "index", "row 4", "different classes"], strict=True):
+    for note, word in zip(data.notes, ["Results", "index", "row 4", "row 5", "different classes"], strict=True):
         assert word in note
 
 
@@ -158,4 +166,18 @@ def test_a_table_may_have_no_target_or_several():
 
 def test_columns_follow_the_names_of_a_network():
     network = Network([[[0, 1, 2]]], inputs=["score", "größe"])
-    assert read_data(CLEAN).x_for(network).tolist() == [row[::-1] for row in X]
+    for text in (CLEAN, CLEAN.title()):
+        assert read_data(text).x_for(network).tolist() == [row[::-1] for row in X]
+
+
+@pytest.mark.parametrize("labels", [["good", "average", "poor"], ["class 1", "class 2", "3 stars"]])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_labels_may_look_like_something_else(labels, delimiter):
+    rows = [["a", "b", "y"], *(["0.5", "2", label] for label in labels * 2)]
+    assert read_data("\n".join(map(delimiter.join, rows))).y.tolist() == labels * 2
+
+
+@pytest.mark.parametrize("first", [range(12), [1] * 12])
+def test_an_index_or_bias_column_that_the_network_does_not_take_is_skipped(first):
+    data = read_data("\n".join(f"{cell},0.5,{row % 2}" for row, cell in enumerate(first)), n_inputs=1)
+    assert (data.x.tolist(), data.inputs, len(data.notes)) == ([[0.5]] * 12, ("x1",), 1)

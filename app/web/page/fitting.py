@@ -60,7 +60,7 @@ def with_data(workspace: Workspace, network: Network, data: Data) -> Workspace:
     _require_inputs(network, len(data.inputs) + len(features))
     limits.check_size(network.sizes, len(data.x))
     x = data.x_for(network)
-    if data.named and sorted(network.inputs or ()) != sorted(data.inputs):
+    if data.named and x is data.x:
         network = network.replace(inputs=[*data.inputs, *features])
     blank = Workspace(
         network,

@@ -1,5 +1,6 @@
 """What opening some files would do to the workspace. The Open dialog shows it, and the action carries it out."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,8 @@ from ...core.labels import classes_of
 from ...core.network import Network
 from ...core.notation import count, listing
 from ...formats import Data
+from ...formats.examples import example_names
+from ...formats.opening import stem_of
 from ..schemas import require_short_names
 from .document import View
 from .fitting import Kind, fresh_network, likely_kind, with_data, with_network
@@ -16,6 +19,12 @@ from .store import Shelf
 from .uploads import Source
 from .work_file import is_work, read_work
 from .workspace import Workspace
+
+_LAYER_FILE = re.compile(r"(?:theta|θ|w|b)_?\d*", re.I)
+_HOW_TO_JOIN = {
+    "network": "Open one of them, or name a file for each matrix: Theta1, Theta2, …",
+    "data": "Open one of them, or name the inputs' file X and the labels' file y",
+}
 
 
 @dataclass
@@ -55,6 +64,7 @@ def _fill(plan: Plan, current: Workspace, shelf: Shelf) -> None:
     if first.file and not others and is_work(first.file):
         plan.workspace, plan.outcome = read_work(first.file, shelf), "The saved work is back as it was."
         return
+    _join(plan.sources)
     weights, examples = _holder(plan.sources, "network", "weights"), _holder(plan.sources, "data", "examples")
     if weights and weights.file:
         weights.read_network(weights.file)
@@ -70,13 +80,26 @@ def _fill(plan: Plan, current: Workspace, shelf: Shelf) -> None:
         _open_network(plan, current, network)
 
 
+def _join(sources: list[Source]) -> None:
+    """Files that are named for one matrix each are read as one."""
+    by_stem = {stem_of(source.choices.name): source for source in sources}
+    if len(by_stem) < len(sources):
+        return
+    layers = [source for stem, source in sorted(by_stem.items()) if _LAYER_FILE.fullmatch(stem)]
+    if len(layers) > 1:
+        layers[0].take(layers[1:], "network")
+    for x, *y in example_names(by_stem):
+        if y:
+            by_stem[x].take([by_stem[y[0]]], "data")
+
+
 def _holder(sources: list[Source], holding: str, noun: str) -> Source | None:
     """The file to take the weights or the examples from. One that holds nothing else comes before a workspace."""
     found = [source for source in sources if source.holds == {holding}]
     found = found or [source for source in sources if holding in source.holds]
     if len(found) > 1:
-        names = " and ".join(source.choices.name for source in found[:2])
-        raise InputError(f"{names} both hold {noun}. Open one file of weights and one of examples, or one with both")
+        names = " and ".join(source.names for source in found[:2])
+        raise InputError(f"{names} both hold {noun}. {_HOW_TO_JOIN[holding]}")
     return found[0] if found else None
 
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ...core.errors import InputError
 from ...core.network import Network
 from ...formats import Data, OpenedFile, OpenQuestion
+from ...formats.opening import Holding
 from . import store
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ class Choices(BaseModel):
     name: Annotated[str, Field(max_length=300)]
     hash: Annotated[str, Field(max_length=64)] = ""
     options: dict[Option, Annotated[str, Field(max_length=10_000)]] = {}
-    holds: Literal["network", "data"] | None = None
+    holds: Holding | None = None
     kind: Literal["class", "number"] | None = None
     fresh: bool = False
 
@@ -42,6 +43,9 @@ class Source:
     network: Network | None = None
     data: Data | None = None
     error: str = ""
+    others: list["Source"] = field(default_factory=list)
+    """The files that are read with this one: y.csv with X.csv, Theta2.csv with Theta1.csv."""
+    is_part: bool = False
 
     @classmethod
     def of(cls, choices: Choices, content: bytes | None) -> "Source":
@@ -64,25 +68,44 @@ class Source:
         return PurePath(self.choices.name).stem[:100]
 
     @property
+    def names(self) -> str:
+        return " + ".join(source.choices.name for source in (self, *self.others))
+
+    def take(self, others: list["Source"], holds: Holding) -> None:
+        self.others, self.choices = others, self.choices.model_copy(update={"holds": holds})
+        for other in others:
+            other.is_part = True
+
+    @property
     def holds(self) -> frozenset[str]:
-        if self.file is None:
+        if self.file is None or self.is_part:
             return frozenset()
         return frozenset([self.choices.holds]) if self.choices.holds else self.file.holds
 
     def read_network(self, file: OpenedFile) -> None:
-        network = self._asking(lambda answers: file.network(**answers), unasked=())
-        self.network = network and network.replace(name=network.name or self.title)
+        network = self._asking(lambda answers: file.network(*self._other_files, **answers), unasked=())
+        self.network = network and network.replace(name=network.name or (None if self.others else self.title))
 
     def read_data(self, file: OpenedFile, n_inputs: int | None) -> None:
         def read(answers: dict[str, str]) -> Data:
-            key = ("data", self.choices.hash, n_inputs, *sorted(answers.items()))
+            key = (
+                "data",
+                self.names,
+                *(part.choices.hash for part in (self, *self.others)),
+                n_inputs,
+                *sorted(answers.items()),
+            )
             data = store.recall(key)
             if not isinstance(data, Data):
-                data = file.data(n_inputs=n_inputs, **answers)
+                data = file.data(next(iter(self._other_files), None), n_inputs=n_inputs, **answers)
                 store.remember(key, data, data.x.nbytes + (0 if data.y is None else data.y.nbytes))
             return data
 
         self.data = self._asking(read, unasked=("target", "ignore", "header"))
+
+    @property
+    def _other_files(self) -> list[OpenedFile]:
+        return [other.file for other in self.others if other.file]
 
     def _asking(self, read: Callable[[dict[str, str]], T], unasked: tuple[str, ...]) -> T | None:
         """Give each answer only once it is asked for, so that the dialog keeps showing the questions that apply."""

@@ -178,3 +178,60 @@ def test_work_that_could_not_be_sent_back_is_refused(monkeypatch):
     monkeypatch.setenv("THETALAB_MAX_BODY_BYTES", "5000")
     with pytest.raises(InputError, match="THETALAB_MAX_BODY_BYTES"):
         opened(XNOR, npz(X=np.zeros((500, 2), np.uint8), y=np.arange(500, dtype=np.uint8) % 2))
+
+
+def opened_by_name(files, **choices):
+    context = Context(files=[Upload("", content) for content in files.values()])
+    return OpenFiles(files=[{"name": name, **choices} for name in files]).apply(XNOR, context)
+
+
+def saved(save, array, **options):
+    file = BytesIO()
+    save(file, array, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        b"1\n2\n3\n" * 4,
+        b",".join([b"1,2,3"] * 4),
+        b"kind\n" + b"a\nb\nc\n" * 4,
+        b",0\n" + b"7,1\n8,2\n9,3\n" * 4,
+        b"1 0 0\n0 1 0\n0 0 1\n" * 4,
+        saved(np.save, [1, 2, 3] * 4),
+    ],
+    ids=["column", "row", "named", "pandas", "one-hot", "npy"],
+)
+def test_files_named_for_one_matrix_each_are_joined(y):
+    theta1, theta2, x = (saved(np.savetxt, matrix, delimiter=",") for matrix in (*THREE.theta, X))
+    workspace = opened_by_name({"y_train.txt": y, "Theta2.csv": theta2, "X_train.csv": x, "Theta1.csv": theta1})
+    assert workspace.cost.total == pytest.approx(THREE.cost(X, [1, 2, 3] * 4), rel=1e-14)
+
+
+def test_weights_and_biases_in_files_of_their_own_are_joined():
+    files = {"W1.npy": saved(np.save, [[2, 3]]), "b1.txt": b"1"}
+    assert opened_by_name(files, options={"activations": "sigmoid"}).network.theta[0].tolist() == [[1, 2, 3]]
+
+
+def test_labels_are_never_trimmed_to_fit():
+    with pytest.raises(InputError, match=r"y\.csv: It has 3 rows for 2 examples"):
+        opened_by_name({"X.csv": b"1.5,2\n3,4", "y.csv": b"0\n1\n0"})
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(
+    ("bias", "gradient", "correct"),
+    [
+        (0.004, "0.5 0", "true"),
+        (0.004, "0.5000 0.0000", "false"),
+        (0.004, "0.5010 0.0000", "true"),
+        (0.004, "[0.50, 0.0]", "true"),
+        (-11, "0.0000 0.0000", "true"),
+    ],
+)
+async def test_a_pasted_gradient_keeps_its_trailing_zeros(client, bias, gradient, correct):
+    network = Network([[[bias, 0]]])
+    workspace = Workspace(network, np.zeros((1, 1)), np.zeros((1, 1)), network)
+    reply = await client.post("/page/check", json=body(workspace, action={"gradient": gradient}))
+    assert re.findall(r'data-correct="(\w+)"', reply.text) == [correct]
