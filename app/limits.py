@@ -37,6 +37,7 @@ DOCUMENT_BYTES = Limit("DOCUMENT_BYTES", 32 * 2**20, "bytes besides its large ma
 LAYERS = Limit("LAYERS", 100, "layers")
 WEIGHTS = Limit("WEIGHTS", 2_000_000, "weights")
 CELLS = Limit("CELLS", 120_000_000, "values (rows × units)")
+RESULT_VALUES = Limit("RESULT_VALUES", 10_000_000, "values")
 TRUTH_TABLE_INPUTS = Limit("TRUTH_TABLE_INPUTS", 12, "inputs")
 EXPRESSION_DEPTH = Limit("EXPRESSION_DEPTH", 50, "levels of nesting")
 TRAINING_SECONDS = Limit("TRAINING_SECONDS", 60, "seconds")
@@ -44,13 +45,19 @@ TRAINING_RUNS = Limit("TRAINING_RUNS", 4, "runs at once")
 CACHE_BYTES = Limit("CACHE_BYTES", 512 * 2**20, "bytes")
 
 
-def check_size(sizes: Sequence[int], rows: int = 0) -> None:
+def check_size(sizes: Sequence[int], rows: int = 0, rows_field: str = "x") -> None:
     """Refuse a network with these layer sizes, or a pass of `rows` examples through it, that is too large."""
     LAYERS.check(len(sizes), "The network", "network")
     WEIGHTS.check(sum((inputs + 1) * units for inputs, units in pairwise(sizes)), "The network", "network")
-    CELLS.check(rows * sum(sizes), "The forward pass", "x")
+    CELLS.check(rows * sum(sizes), "The forward pass", rows_field)
+    if rows:
+        RESULT_VALUES.check(rows * sizes[-1], "h", rows_field)
+
+
+def check_trace(sizes: Sequence[int], rows: int) -> None:
+    RESULT_VALUES.check(2 * rows * sum(sizes[1:]), "The trace", "trace")
 
 
 def check_truth_table(sizes: Sequence[int]) -> None:
     TRUTH_TABLE_INPUTS.check(sizes[0], "The truth table", "network")
-    check_size(sizes, 2 ** sizes[0])
+    check_size(sizes, 2 ** sizes[0], "network")

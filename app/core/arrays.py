@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .errors import InputError
 from .notation import count
@@ -11,10 +11,10 @@ from .notation import count
 Matrix = NDArray[np.float64]
 
 
-def as_array(values: ArrayLike, name: str, field: str) -> NDArray[np.generic]:
+def as_array(values: ArrayLike, name: str, field: str, dtype: DTypeLike | None = None) -> NDArray[np.generic]:
     """`values` as a rectangular array of whatever they hold."""
     try:
-        return np.asarray(values)
+        return np.asarray(values, dtype)
     except ValueError:
         rows = values if isinstance(values, Sequence) else ()
         lengths = [len(row) if isinstance(row, Sequence | np.ndarray) else 1 for row in rows]

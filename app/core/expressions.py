@@ -44,6 +44,9 @@ _KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling 
 _SYMBOLS = sorted((spelling for spelling in _KINDS if not spelling.isalnum()), key=len, reverse=True)
 _TOKEN = re.compile("|".join([r"\w+", *map(re.escape, _SYMBOLS), r"\S"]))
 _NUMBERED = re.compile(r"[xX]_?([1-9₁-₉])")
+# A textbook writes the product A·B as AB, which here could as well be one name.
+_NUMBERED_PRODUCT = re.compile(r"([xX]_?[0-9₀-₉]){2,}")
+_LETTER_PRODUCT = re.compile(r"[A-Z]{2,4}|[a-z]{2}|[a-d]{3,4}|[p-s]{3,4}|[w-z]{3,4}")
 _COURSE_NAMES = [f"x{number}" for number in range(1, MOST_INPUTS + 1)]
 
 # Loosest first. Programmers' == and != bind as they do in code, logicians' ↔ as it does on paper.
@@ -144,6 +147,8 @@ class _Reader:
     def __init__(self, text: str, max_depth: int) -> None:
         self.pending = _tokens(text)[::-1]
         self.max_depth = max_depth
+        kinds = {token.kind for token in self.pending}
+        self.may_imply_and = "and" not in kinds and ("+" in text or "prime" in kinds)
         self.inputs: list[str] = []
         self.values: dict[str, Bits] = {}
 
@@ -223,6 +228,8 @@ class _Reader:
         if self.pending[-1].kind == "(":
             raise token.error(f"{token} is not a gate; to multiply, write 'and' before the parenthesis")
         if name not in self.values:
+            if _NUMBERED_PRODUCT.fullmatch(name) or (self.may_imply_and and _LETTER_PRODUCT.fullmatch(name)):
+                raise token.error(f"{token} could be one name or a product; put 'and' between its parts, or rename it")
             for other in self.values:
                 if other.casefold() == name.casefold():
                     raise token.error(

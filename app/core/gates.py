@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Matrix
-from .forward import Trace
+from .blocks import forward_blocks
 from .labels import THRESHOLD
 from .network import Network
 from .notation import subscript
@@ -25,7 +25,7 @@ _TWO_INPUT_GATES = {
     "1011": "{0} OR NOT {1}",
     "1101": "{1} OR NOT {0}",
 }
-_WIDEST_UNIT = 8
+_WIDEST_UNIT, _WIDEST_LAYER = 8, 1_000
 _DECISIVE_Z = 1.386  # g(z) is then below 0.2 or above 0.8.
 
 
@@ -64,16 +64,18 @@ def _gate_name(bits: bytes, given: tuple[str, ...]) -> str | None:
     return name if name is None or len(used) == inputs else f"{name}({', '.join(operands)})"
 
 
-def column_gates(trace: Trace) -> list[list[str | None]]:
-    """For a trace of `binary_inputs`: what each unit of layers 2..L computes from the network's inputs."""
-    return [[gate_name(column) for column in (trace.a[layer] >= THRESHOLD).T] for layer in trace.z]
+def column_gates(network: Network) -> list[list[str | None]]:
+    """What each unit of layers 2..L computes from the network's inputs."""
+    traces = forward_blocks(network, binary_inputs(network.sizes[0]))
+    layers = zip(*([trace.a[layer] >= THRESHOLD for layer in trace.z] for trace in traces), strict=True)
+    return [[gate_name(column) for column in np.concatenate(blocks).T] for blocks in layers]
 
 
 def own_gates(network: Network, layer: int) -> list[str | None]:
     """What each unit of a layer does to its own inputs: XNOR's output is an OR. Undecided units get None."""
     inputs, matrix = network.sizes[layer - 2], network.theta[layer - 2]
     gates: list[str | None] = [None] * len(matrix)
-    if inputs <= _WIDEST_UNIT and network.activations[layer - 2] == "sigmoid":
+    if inputs <= _WIDEST_UNIT and len(matrix) <= _WIDEST_LAYER and network.activations[layer - 2] == "sigmoid":
         with np.errstate(over="ignore", invalid="ignore"):
             z = matrix[:, 1:] @ binary_inputs(inputs).T + matrix[:, :1]
         for unit, margin in enumerate(np.abs(z).min(axis=1).tolist()):

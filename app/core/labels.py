@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -47,10 +48,15 @@ def classes_of(network: Network) -> tuple[Label, ...]:
     return network.classes or tuple(range(max(network.sizes[-1], 2)))
 
 
+def as_label_array(y: ArrayLike) -> NDArray[Any]:
+    # In an array of text, NumPy would turn 2.0 into "2.0" and give every label the room of the longest.
+    return as_array(y, "y", "y", object if _has_text(y) else None)
+
+
 def encode(network: Network, y: ArrayLike, examples: int) -> Targets:
     """Read `y` as m rows of K targets, or as m labels."""
     outputs = network.sizes[-1]
-    values = as_array(y, "y", "y")
+    values = as_label_array(y)
     if values.shape == (outputs,) and examples == 1 and outputs > 1:
         values = values[None]
     if values.ndim not in (1, 2):
@@ -58,11 +64,11 @@ def encode(network: Network, y: ArrayLike, examples: int) -> Targets:
     if len(values) != examples:
         raise InputError(f"y needs {count(examples, 'entry', 'entries')}, one per row of x, but has {len(values)}", "y")
     if values.ndim == 1 or values.shape[1] == 1:
-        # One text label makes NumPy turn its neighbours into text too: 2.0 into "2.0", a missing one into "nan".
-        labels = np.array(y, dtype=object) if values.dtype.kind == "U" and values is not y else values
-        return _encode_labels(network, labels.ravel())
+        return _encode_labels(network, values.ravel())
     if values.shape[1] != outputs:
         raise InputError(f"y needs {count(outputs, 'target')} per row, or one label, but has {values.shape[1]}", "y")
+    if _has_text(y):
+        raise InputError("Rows of targets in y must hold only real numbers, not text", "y")
     targets = as_numbers(values, "y", "y")
     require_finite(targets, "y", "y")
     if network.is_classifier and not _are_probabilities(targets):
@@ -96,17 +102,29 @@ def predict(network: Network, trace: Trace) -> list[Label]:
 
 
 def correct_rows(network: Network, trace: Trace, y: Matrix) -> NDArray[np.bool_]:
-    """Which examples are classified right. Outputs that are not one-of-K, like a half adder's, must each be right."""
+    """Which examples are classified right, or in a regression come within 0.5 of y.
+
+    Outputs that are not one-of-K, like a half adder's, must each be right.
+    """
+    if not (network.is_classifier or np.isin(y, (0, 1)).all()):
+        return np.asarray((np.abs(trace.h - y) < THRESHOLD).all(axis=1))
     wanted = y >= THRESHOLD
     if network.activations[-1] == "softmax" or (y.shape[1] > 1 and (wanted.sum(axis=1) == 1).all()):
         return np.equal(predicted_indices(trace), class_indices(y))
     return np.asarray(((trace.h >= THRESHOLD) == wanted).all(axis=1))
 
 
+def _has_text(y: ArrayLike) -> bool:
+    if not isinstance(y, list | tuple):
+        return False
+    kinds = set(map(type, y))
+    return str in (set(map(type, chain.from_iterable(y))) if kinds <= {list, tuple} else kinds)
+
+
 def _encode_labels(network: Network, labels: NDArray[Any]) -> Targets:
     outputs = network.sizes[-1]
     if labels.dtype.kind == "O":
-        labels = np.array([_plain_label(label, "y") for label in labels])
+        labels = as_label_array([_plain_label(label, "y") for label in labels])
     numeric = labels.dtype.kind in "biuf"
     if numeric:
         column = labels.astype(np.float64)[:, None]
@@ -115,9 +133,8 @@ def _encode_labels(network: Network, labels: NDArray[Any]) -> Targets:
         if plain_output and (not network.is_classifier or _are_probabilities(column)):
             return Targets(column, (0, 1))
 
-    distinct, positions = np.unique(labels, return_inverse=True)
-    found = [_plain_label(label, "y") for label in distinct.tolist()]
-    # Compared as text, since NumPy turns a list that mixes numbers and text into text.
+    found, positions = _distinct_numbers(labels) if numeric else _distinct_texts(labels)
+    # Compared as text, so that 1 and "1" are one label.
     index = {str(label): unit for unit, label in enumerate(network.classes or ())}
     unknown = [label for label in found if str(label) not in index]
     if network.classes and not unknown:
@@ -126,10 +143,35 @@ def _encode_labels(network: Network, labels: NDArray[Any]) -> Targets:
         raise InputError(f"y has {listing(unknown)}, not among the network's classes {listing(network.classes)}", "y")
     elif numeric and outputs == 1 and _are_probabilities(column):
         return Targets(column, classes_of(network))
+    elif outputs == 1 and not (numeric or network.is_classifier) and _are_numerals(found):
+        raise InputError(f"y has numbers written as text ({listing(found)}); leave out the quotes", "y")
     else:
         classes = _infer_classes(found, outputs)
         units = list(map({label: unit for unit, label in enumerate(classes)}.__getitem__, found))
     return Targets(one_hot(np.array(units)[positions], outputs), classes)
+
+
+def _distinct_numbers(labels: NDArray[Any]) -> tuple[list[Label], NDArray[np.intp]]:
+    """The distinct labels in order, and each example's place among them."""
+    distinct, positions = np.unique(labels, return_inverse=True)
+    return [_plain_label(label, "y") for label in distinct.tolist()], positions
+
+
+def _distinct_texts(labels: NDArray[Any]) -> tuple[list[Label], NDArray[np.intp]]:
+    """Likewise. Numerals go by their value, so that "10" follows "9" as 10 follows 9."""
+    texts = list(map(str, labels.tolist()))
+    found = sorted(set(texts))
+    if _are_numerals(found):
+        found.sort(key=float)
+    places = {label: place for place, label in enumerate(found)}
+    return [*found], np.array([places[text] for text in texts])
+
+
+def _are_numerals(labels: Sequence[Label]) -> bool:
+    try:
+        return all(math.isfinite(float(label)) for label in labels)
+    except ValueError:
+        return False
 
 
 def _infer_classes(found: list[Label], outputs: int) -> tuple[Label, ...]:
@@ -139,9 +181,12 @@ def _infer_classes(found: list[Label], outputs: int) -> tuple[Label, ...]:
         for classes, telling in ((range(outputs), 0), (range(1, outputs + 1), outputs)):
             if telling in found and set(found) <= set(classes):
                 return tuple(classes)
+    advice = "Give the network `classes`: the label that each output stands for"
+    if len(found) > max(outputs, 2):
+        advice = "`classes` cannot hold them all: use one output per label, or a linear output to predict a number"
     raise InputError(
         f"Cannot tell how {count(len(found), 'distinct label')} ({listing(found)}) map to "
-        f"{count(outputs, 'output unit')}. Give the network `classes`: the label that each output stands for",
+        f"{count(outputs, 'output unit')}. {advice}",
         "y",
     )
 

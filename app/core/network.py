@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .activations import ACTIVATIONS, Activation
 from .arrays import Matrix, as_numbers, require_finite
 from .backprop import cost_and_gradient
-from .cost import evaluate
+from .blocks import evaluate_outputs, forward_outputs
 from .errors import InputError
 from .forward import Trace, forward
 from .labels import Label, checked_classes, predict
@@ -89,15 +89,15 @@ class Network:
 
     def predict_proba(self, x: ArrayLike) -> Matrix:
         """h, m × K."""
-        return forward(self, x).h
+        return forward_outputs(self, x).h
 
     def predict(self, x: ArrayLike) -> list[Label]:
         """The predicted label of each example."""
-        return predict(self, forward(self, x))
+        return predict(self, forward_outputs(self, x))
 
     def cost(self, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> float:
         """The regularized cost J."""
-        return evaluate(self, x, y, lam).cost.total
+        return evaluate_outputs(self, x, y, lam).cost.total
 
     def cost_and_gradient(self, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> tuple[float, list[Matrix]]:
         """J, and ∂J/∂Θ in the shapes of `theta`."""

@@ -34,7 +34,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def quote(value: object) -> str:
     """A user's value, short enough for a message."""
-    text = repr(value)
+    text = repr(value[:40] if isinstance(value, str) else value)
     return text if len(text) <= 40 else text[:39] + "…"
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from .cost import evaluate
+from .blocks import evaluate_outputs, forward_outputs
 from .gates import binary_inputs, column_gates
 from .labels import THRESHOLD, predict
 from .network import Network
@@ -14,7 +14,7 @@ Report = dict[str, Any]
 
 
 def forward_report(network: Network, x: ArrayLike, with_trace: bool = False) -> Report:
-    trace = network.forward(x)
+    trace = network.forward(x) if with_trace else forward_outputs(network, x)
     report: Report = {"h": trace.h.tolist(), "prediction": predict(network, trace)}
     if with_trace:
         report["layers"] = [{"z": z.tolist(), "a": trace.a[layer].tolist()} for layer, z in trace.z.items()]
@@ -22,7 +22,7 @@ def forward_report(network: Network, x: ArrayLike, with_trace: bool = False) -> 
 
 
 def cost_report(network: Network, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Report:
-    result = evaluate(network, x, y, lam)
+    result = evaluate_outputs(network, x, y, lam)
     return {
         "cost": result.cost.total,
         "data_term": result.cost.data_term,
@@ -47,7 +47,8 @@ def train_report(result: Training) -> Report:
 
 
 def truth_table_report(network: Network) -> Report:
-    trace = network.forward(binary_inputs(network.sizes[0]))
-    columns = trace.a[1].astype(int).tolist(), trace.h.tolist(), (trace.h >= THRESHOLD).astype(int).tolist()
+    table = binary_inputs(network.sizes[0])
+    outputs = network.predict_proba(table)
+    columns = table.astype(int).tolist(), outputs.tolist(), (outputs >= THRESHOLD).astype(int).tolist()
     rows = [{"x": x, "h": h, "output": output} for x, h, output in zip(*columns, strict=True)]
-    return {"rows": rows, "gates": column_gates(trace)}
+    return {"rows": rows, "gates": column_gates(network)}

@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Matrix
 from .backprop import data_term, objective
-from .forward import propagate
+from .blocks import forward_outputs
 from .labels import correct_rows
 from .network import Network
 from .progress import OnProgress, Outcome, Progress, Stopped
@@ -110,7 +110,7 @@ class Solver:
     def solve(self, rng: np.random.Generator | None) -> Outcome:
         """Start from random weights, as often as needed and keeping the best; with no `rng`, from the network's own."""
         work = len(self.x) * sum(matrix.size for matrix in self.network.theta)
-        with _thread_pools().limit(limits=1 if work < _THREADED_WORK else None), np.errstate(all="ignore"):
+        with thread_pools().limit(limits=1 if work < _THREADED_WORK else None), np.errstate(all="ignore"):
             scaling = _Scaling.of(self.network, self.x, self.y, self.lam)
             if rng is None:
                 return self._run(scaling, scaling.point(self.network.theta), 0, 0)
@@ -129,6 +129,8 @@ class Solver:
     def _random_point(self, rng: np.random.Generator) -> Matrix:
         gains = (_SATURATING_GAIN if name in ("sigmoid", "tanh") else 1 for name in self.network.activations)
         theta = random_theta(self.network.sizes, rng)
+        # Nothing moves the weights of an input that never varies, and random ones would upset h wherever it does.
+        theta[0][:, 1:][:, np.ptp(self.x, axis=0) == 0] = 0
         return unroll([gain * matrix for gain, matrix in zip(gains, theta, strict=True)], BY_ROW)
 
     def _run(self, scaling: _Scaling, start: Matrix, used: int, restarts: int) -> Outcome:
@@ -186,14 +188,15 @@ class Solver:
         if not self._has_hidden_layer:
             return False
         if self.network.is_classifier:
-            right = correct_rows(self.network, propagate(theta, self.network.activations, self.x), self.y)
+            trace = forward_outputs(self.network.replace(theta=theta), self.x)
+            right = correct_rows(self.network, trace, self.y)
             return bool(right.mean() < (_PENALIZED_ACCURACY if self.lam else 1))
         error = 2 * data_term(theta, self.network.activations, self.x, self.y)
         return error > _UNEXPLAINED * float(self.y.var(axis=0).sum())
 
 
 @cache
-def _thread_pools() -> Any:
+def thread_pools() -> Any:
     # SciPy brings a BLAS of its own, which must be loaded to be found.
     import scipy.optimize  # noqa: F401
     from threadpoolctl import ThreadpoolController

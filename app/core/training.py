@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, require_finite
-from .cost import evaluate, require_lambda
+from .blocks import evaluate_outputs
+from .cost import require_lambda
 from .descent import Penalty, Settings, descend, penalized_cost
 from .errors import InputError
 from .forward import as_examples
-from .labels import encode
+from .labels import as_label_array, encode
 from .network import Network
 from .notation import count, listing, quote
 from .progress import EXPLANATIONS, OnProgress, Outcome, Stopped
@@ -26,6 +27,7 @@ from .solver import Solver
 Method = Literal["lbfgs", "gd", "adam"]
 ITERATIONS = 1_000
 SECONDS = 60.0
+_ROSE = "The cost ended higher than it began. Try a smaller learning rate, smaller inputs or the method lbfgs."
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Training:
 
     @property
     def warnings(self) -> list[str]:
-        return symmetry_warnings(self.network)
+        rose = self.stopped != "diverged" and self.history[-1] > self.history[0]
+        return [*([_ROSE] if rose else []), *symmetry_warnings(self.network)]
 
 
 def train(
@@ -83,7 +86,7 @@ def train(
         raise InputError("activations goes with sizes; a network has its own", "activations")
     network, rows, targets = prepare(start, x, y)
     if not fresh:
-        evaluate(network, rows, targets, lam)  # Refuses weights that overflow before the first step.
+        evaluate_outputs(network, rows, targets, lam)  # Refuses weights that overflow before the first step.
 
     if method == "lbfgs":
         _refuse_descent_options(learning_rate=learning_rate, batch_size=batch_size, penalty=penalty != "l2" or None)
@@ -99,7 +102,7 @@ def train(
         raise InputError("The cost overflows float64; use smaller inputs, targets or λ", "x")
 
     network = network.replace(theta=outcome.theta)
-    end = evaluate(network, rows, targets, lam)
+    end = evaluate_outputs(network, rows, targets, lam)
     return Training(
         network, end.cost.total, end.accuracy, outcome.history, outcome.stopped, outcome.iterations, outcome.restarts
     )
@@ -122,7 +125,7 @@ def prepare(network: Network, x: ArrayLike, y: ArrayLike) -> tuple[Network, Matr
     rows = as_examples(network, x)
     require_finite(rows, "x", "x")
     targets = encode(network, y, len(rows))
-    has_labels = np.size(y) == len(rows) and (
+    has_labels = as_label_array(y).size == len(rows) and (
         network.is_classifier or network.sizes[-1] > 1 or targets.classes != (0, 1)
     )
     return network.replace(classes=targets.classes) if has_labels else network, rows, targets.y

@@ -1,14 +1,16 @@
 """Reading request bodies: large examples go straight into an array, and too large a body is refused by name."""
 
 import json
-from collections import deque
-from collections.abc import Callable, Coroutine
+import math
+import re
+import secrets
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
 import numpy as np
 import orjson
 import simdjson
-from fastapi import HTTPException, Request, Response
+from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -17,12 +19,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from .. import limits
 from ..core.arrays import Matrix, raggedness
 from ..core.errors import InputError
-from .replies import json_reply
+from .replies import error_detail, error_reply
 
 _SMALL_BYTES = 16_000
-# Fresh memory costs a parser as much as the parsing, so one of moderate size is kept for the next request.
-_LARGEST_KEPT_BYTES = 64 * 2**20
-_spare_parsers: deque[simdjson.Parser] = deque(maxlen=1)
+# A piece this size keeps the parser in the processor's cache, and lets other requests in before the next.
+_PIECE_BYTES = 2**18
+_X = re.compile(rb'"x"\s*:\s*(\[)\s*\[')
+_BETWEEN_ROWS = re.compile(rb"\]\s*(,)")
 
 
 class JsonRoute(APIRoute):
@@ -40,72 +43,98 @@ class JsonRoute(APIRoute):
 class _JsonRequest(Request):
     async def json(self) -> Any:
         body = await self.body()
-        try:
-            return json.loads(body) if len(body) <= _SMALL_BYTES else await run_in_threadpool(read_json, body)
-        except InputError as error:
-            # FastAPI lets only this kind of error out of its body parsing.
-            raise HTTPException(422, [_detail(str(error), "value_error", error.field)]) from None
+        return json.loads(body) if len(body) <= _SMALL_BYTES else await run_in_threadpool(read_json, body)
 
 
 def read_json(body: bytes) -> Any:
     """As `json.loads`, but a field `x` that is a plain matrix becomes an array without a Python object per number."""
     _require_at_most(limits.JSON_VALUES, body)
     try:
-        parser = _spare_parsers.pop()
-    except IndexError:
-        parser = simdjson.Parser()
-    if (fields := _with_x_as_array(body, parser)) is not None:
-        if len(body) <= _LARGEST_KEPT_BYTES:
-            _spare_parsers.append(parser)
-        return fields
+        return _with_x_as_array(body)
+    except InputError:
+        raise
+    except (ValueError, TypeError, RuntimeError):
+        pass  # Out of the ordinary: the general reader and the schemas name the fault, if there is one.
     _require_at_most(limits.OTHER_JSON_VALUES, body)
     return json.loads(body)
 
 
-def _with_x_as_array(body: bytes, parser: simdjson.Parser) -> dict[str, Any] | None:
-    """None for anything out of the ordinary, whose fault the general reader and the schemas then name."""
+def _with_x_as_array(body: bytes) -> dict[str, Any]:
+    if not (found := _X.search(body)):
+        raise ValueError("no matrix x")
+    # A matrix holds no text, so it ends before the next field's name.
+    start, quote = found.start(1), body.find(b'"', found.end())
+    end = body.rindex(b"]", start, len(body) if quote < 0 else quote) + 1
+    # Where the stand-in turns up shows that this was the body's own x, and not one nested in it.
+    stand_in = secrets.token_hex()
+    rest = b'%s"%s"%s' % (body[:start], stand_in.encode(), body[end:])
+    _require_at_most(limits.OTHER_JSON_VALUES, rest)
     try:
-        document: Any = parser.parse(body)
-        if not isinstance(document, simdjson.Object) or "x" not in document:
-            return None
-        x = _matrix(document["x"])
-        _require_at_most(limits.OTHER_JSON_VALUES, body, besides=x.size)
-        fields = {name: _plain(document[name]) for name in document if name != "x"}
-        # simdjson flattens deeper nesting without a word; only the count of brackets shows it.
-        brackets = 1 + len(x) + orjson.dumps(fields).count(b"[")
-    except InputError:
-        raise
-    except (ValueError, TypeError, RuntimeError, KeyError, AttributeError):
-        return None
-    return None if _occurs_more_often(b"[", body, brackets) else {**fields, "x": x}
+        fields = orjson.loads(rest)
+    except orjson.JSONDecodeError:
+        fields = json.loads(rest)  # Slower, but it reads a NaN, which the schemas can then locate.
+    if not isinstance(fields, dict) or fields.get("x") != stand_in:
+        raise ValueError("another x")
+    return {**fields, "x": _matrix(_pieces(body, start + 1, end - 1))}
 
 
-def _matrix(rows: Any) -> Matrix:
-    """Raises TypeError unless `rows` is an array of arrays of numbers."""
+def _pieces(body: bytes, start: int, end: int) -> Iterator[bytes]:
+    """The rows from `start` to `end`, as JSON arrays of a few rows each."""
+    view = memoryview(body)
+    while cut := _BETWEEN_ROWS.search(body, start + _PIECE_BYTES, end):
+        yield b"[%s]" % view[start : cut.start(1)]
+        start = cut.end()
+    yield b"[%s]" % view[start:end]
+
+
+def _matrix(pieces: Iterator[bytes]) -> Matrix:
+    parser, numbers, rows, columns = simdjson.Parser(), bytearray(), 0, 0
+    for piece in pieces:
+        if len(piece) > 2 * _PIECE_BYTES:
+            limits.WEIGHTS.check(_count(b",", piece[_PIECE_BYTES:]), "A network for a row this long", "x")
+        try:
+            lengths, values = _rows(parser, piece)
+        except (ValueError, TypeError):
+            _require_numbers(json.loads(piece), rows)
+            raise
+        columns = columns if rows else lengths[0]
+        if set(lengths) != {columns}:
+            raise InputError(raggedness([columns] * rows + lengths, "x"), "x")
+        numbers += values
+        rows += len(lengths)
+    return np.frombuffer(numbers).reshape(rows, columns)
+
+
+def _rows(parser: simdjson.Parser, piece: bytes) -> tuple[list[int], memoryview]:
+    """Each row's length, and all their numbers."""
+    rows: Any = parser.parse(piece)
     lengths = list(map(simdjson.Array.__len__, rows))
-    if len(set(lengths)) > 1:
-        raise InputError(raggedness(lengths, "x"), "x")
-    return np.frombuffer(rows.as_buffer(of_type="d")).reshape(len(lengths), max(lengths))
+    # simdjson flattens deeper nesting without a word; only the count of brackets shows it.
+    if not lengths or _count(b"[", piece) != 1 + len(lengths):
+        raise ValueError("not rows of numbers")
+    return lengths, memoryview(rows.as_buffer(of_type="d"))
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, simdjson.Object):
-        return value.as_dict()
-    return value.as_list() if isinstance(value, simdjson.Array) else value
+def _require_numbers(rows: list[object], earlier_rows: int) -> None:
+    """Name a NaN or a null here, since the whole of x may be too large for the general reader."""
+    for number, row in enumerate(rows, earlier_rows + 1):
+        for column, value in enumerate(row if isinstance(row, list) else (), 1):
+            if not (type(value) is int or (type(value) is float and math.isfinite(value))):
+                found = f"{json.dumps(value)[:40]} in row {number}, column {column}"
+                raise InputError(f"x must hold finite numbers but has {found}", "x")
 
 
-def _occurs_more_often(mark: bytes, body: bytes, expected: int) -> bool:
-    # For a rare byte, `find` is ten times as fast as `count`.
-    position = -1
-    return all((position := body.find(mark, position + 1)) >= 0 for _ in range(expected + 1))
-
-
-def _require_at_most(limit: limits.Limit, body: bytes, besides: int = 0) -> None:
+def _require_at_most(limit: limits.Limit, body: bytes) -> None:
     # A value takes at least two bytes, so most bodies need no counting.
-    if len(body) // 2 - besides > limit.value:
-        blocks = np.array_split(np.frombuffer(body, np.uint8), len(body) // 2**18 + 1)
-        commas = sum(int(np.count_nonzero(block == ord(","))) for block in blocks)
-        limit.check(commas + 1 - besides, "The body")
+    if len(body) // 2 > limit.value:
+        limit.check(_count(b",", body) + 1, "The body")
+
+
+def _count(mark: bytes, text: bytes) -> int:
+    # Several times as fast as `bytes.count`, and other threads run meanwhile.
+    codes = np.frombuffer(text, np.uint8)
+    starts = range(0, len(codes), 2 * _PIECE_BYTES)
+    return sum(int(np.count_nonzero(codes[start : start + 2 * _PIECE_BYTES] == ord(mark))) for start in starts)
 
 
 class BodyLimit:
@@ -128,8 +157,4 @@ class BodyLimit:
             text = (
                 f"The body is larger than the limit of {self.app.max_body_size:,} bytes ({limits.BODY_BYTES.variable})"
             )
-            await json_reply({"detail": [_detail(text, "body_too_large")]}, 413)(scope, receive, send)
-
-
-def _detail(message: str, kind: str, field: str | None = None) -> dict[str, Any]:
-    return {"loc": ["body", *filter(None, [field])], "msg": message, "type": kind}
+            await error_reply(413, error_detail(text, "body_too_large"))(scope, receive, send)

@@ -2,7 +2,6 @@
 
 import asyncio
 import atexit
-import os
 import pickle
 import subprocess
 import sys
@@ -23,17 +22,17 @@ from ..core.notation import count
 from ..core.progress import Progress
 from ..core.training import Training
 from . import trainer_process
+from .replies import error_detail
 
 _WAIT_SECONDS = 2
 _POLL_SECONDS = 0.02
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 
 
 class RunRefused(HTTPException):
     """A run that the server could not carry out. It replies in the API's error shape; `message` is for the page."""
 
     def __init__(self, status: int, kind: str, message: str) -> None:
-        super().__init__(status, [{"loc": ["body"], "msg": message, "type": kind}], {"Retry-After": "5"})
+        super().__init__(status, [error_detail(message, kind)], {"Retry-After": "5"})
         self.message = message
 
 
@@ -92,9 +91,7 @@ class _Worker:
     def __init__(self) -> None:
         # −P keeps the current folder, which may hold anything, off the import path.
         command = [sys.executable, "-P", "-m", trainer_process.__name__]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | _ONE_THREAD
-        )
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     async def exchange(self, job: dict[str, Any] | None = None) -> Progress | Training | InputError:
         """Send a job, if there is one, and wait for the next message."""

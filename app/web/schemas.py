@@ -111,6 +111,10 @@ def build_network(given: NetworkSchema | str) -> Network:
     return network
 
 
+def count_rows(x: RowOrRows) -> int:
+    return 1 if isinstance(x, list) and _nesting(x) == "<flat>" else len(x)
+
+
 class NetworkRequest(Schema):
     network: NetworkOrId
 
@@ -123,7 +127,7 @@ class ExamplesRequest(NetworkRequest):
 
     @property
     def rows(self) -> int:
-        return 1 if isinstance(self.x, list) and _nesting(self.x) == "<flat>" else len(self.x)
+        return count_rows(self.x)
 
     def build(self) -> Network:
         network = super().build()

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.progress import Progress
+from ..core.solver import thread_pools
 from ..core.training import train
 
 _NICENESS = 19
@@ -25,6 +26,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's to handle.
     jobs: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(jobs,), daemon=True).start()
+    thread_pools().limit(limits=1)  # The other cores are for edits and other runs.
     while True:
         _run(jobs.get())
 

@@ -63,7 +63,7 @@ def test_every_name_that_lists_its_inputs_means_its_column():
 
 def test_xnor_is_an_or_of_and_and_nor():
     xnor = PRESETS["xnor"].network
-    assert column_gates(xnor.forward(binary_inputs(2))) == [["AND", "NOR"], ["XNOR"]]
+    assert column_gates(xnor) == [["AND", "NOR"], ["XNOR"]]
     assert [own_gates(xnor, layer) for layer in (2, 3)] == [["AND", "NOR"], ["OR"]]
 
 

@@ -20,6 +20,8 @@ def network(outputs, activation="sigmoid", classes=None):
         (3, ["1", "2", "3"], [2, 2], [1, 1], ("1", "2", "3")),
         (3, None, ["dog", "cat", "eel"], [1, 0, 2], ("cat", "dog", "eel")),
         (3, None, [10, 9, -1], [2, 1, 0], (-1, 9, 10)),
+        (3, None, ["10", "9", "-1"], [2, 1, 0], ("-1", "9", "10")),
+        (3, None, np.array(["10", "9", "x"]), [0, 1, 2], ("10", "9", "x")),
         (4, None, [0, 3], [0, 3], (0, 1, 2, 3)),
         (4, None, [4, 2, 3], [3, 1, 2], (1, 2, 3, 4)),
         (4, None, [[4.0], [1.0]], [3, 0], (1, 2, 3, 4)),
@@ -65,7 +67,7 @@ def test_target_rows_pass_through():
         (4, None, [0, 4, 4], "Give the network `classes`"),
         (4, None, [0, 1.5, 0], "Give the network `classes`"),
         (3, None, ["a", "b", "a"], "Give the network `classes`"),
-        (1, None, [1, 2, 3], "3 distinct labels"),
+        (1, None, [1, 2, 3], "3 distinct labels.*one output per label"),
         (1, None, [2, 2, 2], "1 distinct label "),
         (1, ["a", "b"], ["a", "b", "c"], "'c', not among"),
         (3, [1, 2, 3], [0, 1, 2], "0, not among"),
@@ -82,6 +84,15 @@ def test_target_rows_pass_through():
 def test_labels_that_do_not_fit(outputs, given, y, message):
     with pytest.raises(InputError, match=message):
         encode(network(outputs, classes=given), y, 3)
+
+
+def test_numbers_in_quotes_do_not_become_the_classes_of_a_regression():
+    with pytest.raises(InputError, match="written as text"):
+        encode(network(1, "linear"), ["1.5", "7"], 2)
+
+
+def test_a_regression_is_right_only_near_its_target():
+    assert evaluate(Network([[[0, 1]]], ["linear"]), [[10], [20], [-3], [5]], [10.2, 900, -3, 6]).accuracy == 0.5
 
 
 def test_predictions():

@@ -24,7 +24,7 @@ def test_each_is_described_and_gets_its_own_examples_right(name):
 @pytest.mark.parametrize("name", GATES)
 def test_each_gate_computes_its_name(name):
     network = preset(name).network
-    assert column_gates(network.forward(binary_inputs(network.sizes[0])))[-1] == [name.upper()]
+    assert column_gates(network)[-1] == [name.upper()]
 
 
 def test_an_unknown_id_lists_the_known_ones():

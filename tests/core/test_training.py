@@ -43,6 +43,18 @@ def test_unscaled_regression_with_a_constant_column():
     assert network.classes is None
 
 
+@pytest.mark.parametrize("constant", [0, 7])
+def test_an_input_that_never_varies_gets_no_weight(constant):
+    network = train([3, 3, 1], np.column_stack([X, [constant] * 4]), XOR).network
+    assert network.predict(np.column_stack([X, [constant + 5] * 4])) == XOR
+
+
+def test_a_cost_that_rose_is_pointed_out():
+    result = train(Network([[[0, 0]]]), [[30], [60], [90]], [0, 1, 0], method="gd", iterations=5)
+    assert result.cost > result.history[0]
+    assert "smaller learning rate" in result.warnings[0]
+
+
 def test_the_network_predicts_the_labels_it_was_given():
     iris = dataset("iris").load()
     result = train([4, 5, 3], iris.x, iris.y, activations=["tanh", "softmax"], lam=0.1)

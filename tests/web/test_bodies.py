@@ -1,4 +1,5 @@
 import json
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thetalab import InputError, Network
+from thetalab.web import bodies
 from thetalab.web.bodies import read_json
 
 pytestmark = pytest.mark.anyio
@@ -20,18 +22,41 @@ values = st.recursive(
 )
 
 
-@given(st.lists(st.lists(values, min_size=2, max_size=2), max_size=3) | values, values)
-def test_it_reads_what_the_standard_library_reads(x, other):
-    body = json.dumps({"other": other, "x": x}).encode()
+@given(st.lists(st.lists(values, min_size=2, max_size=2), max_size=3) | values, values, st.booleans())
+def test_it_reads_what_the_standard_library_reads(x, other, indent):
+    body = json.dumps({"before": other, "x": x, "after": other}, indent=indent or None).encode()
+    is_matrix = isinstance(x, list) and all(
+        isinstance(row, list) and len(row) == len(x[0]) and {*map(type, row)} <= {int, float} for row in x
+    )
     try:
-        fields = read_json(body)
+        with mock.patch.object(bodies, "_PIECE_BYTES", 4):
+            fields = read_json(body)
     except InputError:
-        assert len({len(row) for row in x}) > 1
+        assert not is_matrix
         return
-    if isinstance(fields["x"], np.ndarray):
-        assert all(type(value) in (int, float) for row in x for value in row)
-        fields["x"] = fields["x"].tolist()
-    assert fields == json.loads(body)
+    assert isinstance(fields["x"], np.ndarray) == (is_matrix and x != [])
+    assert {**fields, "x": fields["x"].tolist() if x and is_matrix else fields["x"]} == json.loads(body)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{"lambda": 1, "lambda": 0, "x": [[1]]}',
+        '{"x": [[1]], "x": [[2]]}',
+        '{"network": {"x": [[1]]}, "x": [[2]]}',
+        r'{"a\"x": [[1]], "x": [[2]]}',
+    ],
+)
+def test_a_repeated_name_means_the_same_at_any_size(body):
+    fields = read_json(body.encode())
+    assert {**fields, "x": np.asarray(fields["x"]).tolist()} == json.loads(body)
+
+
+@pytest.mark.parametrize("x", ["[[1],]", "[[1],,[2]]", "[[1]],[[2]]", "[[1] [2]]", '[[1], "y": 2', "[[1],[2]"])
+def test_broken_json_stays_broken(x, monkeypatch):
+    monkeypatch.setattr(bodies, "_PIECE_BYTES", 1)
+    with pytest.raises(json.JSONDecodeError):
+        read_json(b'{"x": %s}' % x.encode())
 
 
 async def test_a_large_x_becomes_an_array_and_gives_the_same_cost(client):
@@ -46,14 +71,15 @@ async def test_a_large_x_becomes_an_array_and_gives_the_same_cost(client):
     ("rows", "words"),
     [
         ([[1], [2, 3, 4]], "row 1 has 2 values but row 999 has 1"),
-        ([[1, [2]], [3, 4]], "valid number"),
-        ([[1, True], [3, 4]], "not True"),
+        ([[1, [2]], [3, 4]], "[2] in row 999, column 2"),
+        ([[1, True], [3, 4]], "true in row 999, column 2"),
         ([[1, "2"], [3, 4]], "not '2'"),
-        ([[1, float("nan")], [3, 4]], "finite"),
+        ([[1, float("nan")], [3, 4]], "NaN in row 999, column 2"),
         ([[1, 2], 3], "list"),
     ],
 )
-async def test_a_fault_deep_in_a_large_x_is_named(client, rows, words):
+async def test_a_fault_deep_in_a_large_x_is_named(client, monkeypatch, rows, words):
+    monkeypatch.setattr(bodies, "_PIECE_BYTES", 1000)
     body = json.dumps({"network": NETWORK, "x": X[:-2] + rows, "y": Y})
     reply = await client.post("/api/cost", content=body, headers={"content-type": "application/json"})
     assert reply.status_code == 422

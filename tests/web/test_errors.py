@@ -1,4 +1,5 @@
 import json
+from unittest import mock
 
 import httpx
 import pytest
@@ -39,7 +40,11 @@ def case(field, text, message):
         case("network", "[[[1, 2, 3]]]", '{"theta": '),
         case("network", "null", '{"theta": '),
         case("network", '{"theta": []}', "at least one matrix"),
-        case("network", '{"theta": [[1, 2, 3]]}', "should be a valid list, not 1"),
+        case(
+            "network",
+            '{"theta": [[1, 2, 3]]}',
+            "theta[0][0] should be a valid list, not 1. theta is a list of matrices",
+        ),
         case("network", '{"theta": [[[1, 2, 3], [1, 2]]]}', "ragged"),
         case("network", '{"theta": [[[1, 2, 3], [1, 2, 3]], [[1, 2]]]}', "needs 3 columns (2 units + bias) but has 2"),
         case("network", '{"theta": [[[1, 2, 3], [1, 2, 3]], [[1], [2], [3]]]}', "fits only transposed"),
@@ -58,12 +63,12 @@ def case(field, text, message):
         case("x", "[[0, NaN]]", "finite number, not nan"),
         case("x", "[[0, -Infinity]]", "finite number, not -inf"),
         case("x", "[[0, 1e999]]", "finite number, not inf"),
-        case("x", "[[0, true]]", "valid number, not True"),
+        case("x", "[[0, true]]", "x[0][1] should be a valid number, not true. Write 1 for true"),
         case("x", '[[0, "1"]]', "valid number, not '1'"),
-        case("x", "[[0, null]]", "valid number"),
+        case("x", "[[0, null]]", "valid number, not null"),
         case("x", "[[0, " + "9" * 400 + "]]", "number"),
         case("x", "[" + '"a",' * 100_000 + "0]", "valid number"),
-        case("x", "[" * 200 + "]" * 200, "valid number"),
+        case("x", "[" * 200 + "]" * 200, "valid number, not a list"),
         case("y", "[0, 1]", "needs 1 entry"),
         case("y", "[7]", "Give the network `classes`"),
         case("y", "[NaN]", "finite number"),
@@ -115,6 +120,29 @@ async def test_limits(client, monkeypatch):
     monkeypatch.setenv("THETALAB_MAX_CELLS", "30")
     many = {"network": "and", "x": [[0, 1]] * 11}
     assert "THETALAB_MAX_CELLS" in refusal(await client.post("/api/forward", json=many))["msg"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "name"),
+    [
+        ("forward", {"network": "multiclass", "x": [[0, 1]] * 4}, "h has 12"),
+        ("cost", {"network": "multiclass", "x": [[0, 1]] * 4, "y": ["car"] * 4}, "h has 12"),
+        ("truth-table", {"network": "multiclass"}, "h has 12"),
+        ("forward", {"network": "xnor", "x": [[0, 1]] * 2, "trace": True}, "The trace has 12"),
+    ],
+)
+async def test_a_small_request_cannot_ask_for_a_huge_result(client, monkeypatch, path, body, name):
+    monkeypatch.setenv("THETALAB_MAX_RESULT_VALUES", "11")
+    assert refusal(await client.post(f"/api/{path}", json=body))["msg"].startswith(name)
+    monkeypatch.setenv("THETALAB_MAX_RESULT_VALUES", "12")
+    assert (await client.post(f"/api/{path}", json=body)).status_code == 200
+
+
+@pytest.mark.parametrize("step", ["bodies.read_json", "api.evaluation.cost_report"])
+async def test_running_out_of_memory_is_said(client, step):
+    with mock.patch(f"thetalab.web.{step}", side_effect=MemoryError):
+        reply = await client.post("/api/cost", content=cost_body() + " " * 20_000, headers=JSON)
+    assert (reply.status_code, reply.json()["detail"][0]["type"]) == (503, "out_of_memory")
 
 
 @pytest.mark.parametrize("chunked", [False, True])

@@ -105,4 +105,5 @@ async def test_every_listed_dataset_can_be_fetched(client):
         reply = (await client.get(f"/api/datasets/{entry['id']}", params={"count": 30})).json()
         assert len(reply["x"]) == len(reply["y"]) == {"iris": 150, "digits": 1797}.get(entry["id"], 30)
         assert len(reply["inputs"]) == len(reply["x"][0])
+    assert "Unknown field 'nosie'" in (await client.get("/api/datasets/circle?nosie=1")).text
     assert "choose from circle" in (await client.get("/api/datasets/moons")).json()["detail"][0]["msg"]

@@ -3,10 +3,11 @@
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from ... import limits
 from ...figures.diagram import Labels
 from ...figures.export import MEDIA_TYPES, FigureFormat, draw
 from ..bodies import JsonRoute
-from ..schemas import NetworkRequest, X, example
+from ..schemas import NetworkRequest, X, count_rows, example
 
 router = APIRouter(tags=["Evaluate"], route_class=JsonRoute)
 
@@ -27,5 +28,8 @@ class DiagramRequest(NetworkRequest):
 )
 def diagram(request: DiagramRequest) -> Response:
     """The diagram as standalone SVG, or as a TikZ document for pdflatex."""
-    figure = draw(request.build(), request.format, request.x, request.labels, request.gates)
+    network = request.build()
+    if request.x is not None:
+        limits.check_size(network.sizes, count_rows(request.x))
+    figure = draw(network, request.format, request.x, request.labels, request.gates)
     return Response(figure, media_type=MEDIA_TYPES[request.format])

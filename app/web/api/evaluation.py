@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from ... import limits
+from ...core.network import Network
 from ...core.reports import cost_report, forward_report, truth_table_report
 from ..bodies import JsonRoute
 from ..replies import json_reply
@@ -18,6 +19,12 @@ class ForwardRequest(ExamplesRequest):
     )
 
     trace: bool = Field(False, description="Also return z and a of layers 2..L.")
+
+    def build(self) -> Network:
+        network = super().build()
+        if self.trace:
+            limits.check_trace(network.sizes, self.rows)
+        return network
 
 
 class LayerReply(Schema):
@@ -35,7 +42,7 @@ class CostReply(Schema):
     cost: float
     data_term: float
     regularization_term: float
-    accuracy: float
+    accuracy: float = Field(description="The share of examples that are right; in a regression, within 0.5 of y.")
     classes: Labels
 
 

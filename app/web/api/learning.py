@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from ... import limits
 from ...core.activations import Activation
@@ -92,7 +92,14 @@ class TrainReply(Schema):
     explanation: str = Field(description="Why the run stopped, in a sentence.")
     iterations: int = Field(description="Counted over all starts.")
     restarts: int
-    warnings: list[str] = Field(description="Points out identical hidden units.")
+    warnings: list[str] = Field(description="Points out a cost that rose, and identical hidden units.")
+
+
+class DatasetOptions(BaseModel, extra="forbid"):
+    count: int = Field(500, ge=1, le=MOST_POINTS)
+    noise: float = Field(0.0, ge=0, le=1)
+    seed: int = Field(0, ge=0)
+    classes: int = Field(2, ge=2, le=MOST_CLASSES)
 
 
 class DatasetSummary(Schema):
@@ -128,7 +135,7 @@ async def train(request: TrainRequest, connection: Request) -> Response:
     result = await train_while_connected(connection, network, x, request.y, fresh=request.network is None, **options)
     if result is None:
         return Response(status_code=_CLIENT_CLOSED_REQUEST)
-    return json_reply(await run_in_threadpool(train_report, result))
+    return await run_in_threadpool(lambda: json_reply(train_report(result)))
 
 
 @router.get("/datasets", response_model=list[DatasetSummary])
@@ -139,15 +146,14 @@ async def list_datasets() -> Response:
 
 @router.get("/datasets/{id}", response_model=DatasetReply)
 def get_dataset(
-    id: Annotated[str, Path(openapi_examples={"spiral": {"value": "spiral"}})],
-    count: Annotated[int, Query(ge=1, le=MOST_POINTS)] = 500,
-    noise: Annotated[float, Query(ge=0, le=1)] = 0.0,
-    seed: Annotated[int, Query(ge=0)] = 0,
-    classes: Annotated[int, Query(ge=2, le=MOST_CLASSES)] = 2,
+    id: Annotated[
+        str, AfterValidator(lambda name: dataset(name).id), Path(openapi_examples={"spiral": {"value": "spiral"}})
+    ],
+    options: Annotated[DatasetOptions, Query()],
 ) -> Response:
     """One dataset's examples. They come shuffled, so the last rows can serve as a test split."""
     entry = dataset(id)
-    examples = entry.load(count, noise, seed, classes)
+    examples = entry.load(**dict(options))
     return json_reply({**_summary(entry), **vars(examples), "x": examples.x.tolist(), "y": examples.y.tolist()})
 
 
