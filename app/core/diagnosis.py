@@ -150,8 +150,9 @@ def _verdict(quantity: Quantity, typed: Typed, right: Matrix, compute: Callable[
             causes = [cause for match in matches for cause in _causes(match, quantity)]
             return Verdict(False, f"{subject} is wrong, and {found} gives exactly your digits.", causes)
         too_few_digits |= bool(matches)
-    gap = np.abs(right - typed.values)
-    if (gap <= np.maximum(2 * typed.tolerance, _SINGLE_PRECISION * np.abs(right).max())).all():
+    # Cutting digits off loses up to a whole last digit, but only towards zero.
+    allowed = np.where(np.abs(typed.values) <= np.abs(right), 2, 1) * typed.tolerance
+    if (np.abs(right - typed.values) <= allowed + _SINGLE_PRECISION * np.abs(right).max()).all():
         summary = "differs only in its last digits, as it would in single precision or with digits cut off"
     elif too_few_digits:
         summary = "is wrong, but has too few digits to tell why. Give more of them"

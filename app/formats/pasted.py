@@ -68,6 +68,7 @@ def _assigned(text: str, decimal: str | None = None) -> dict[str, Digits]:
 
 def _in_order(text: str) -> list[Digits]:
     text = re.sub(r"^(?:\w+ =\s*)?\{[ \t]*$|^\}[ \t]*$", "", text.replace("\r\n", "\n"), flags=re.M)
+    text = re.sub(r"^([^\W\d]\w*):", r"\1 =", text, flags=re.M)  # print("grad:", grad)
     numbers = iter(range(len(text)))
     text = _NAMELESS.sub(lambda _: f"ans{next(numbers)} =", text)
     if len(ASSIGNMENT.findall(text)) <= 1 and not _COLUMNS.search(text):

@@ -142,7 +142,7 @@ def _parse_cells(
         row = [to_number(cells[column], decimal) for column in columns.inputs]
         if None in row:
             column = columns.inputs[row.index(None)]
-            hint = ". Leave the column out with `ignore`" if column in heading.text else ""
+            hint = ". To skip the column, name it in `ignore`" if column in heading.text else ""
             if number == heading.first_row and not heading.named:
                 hint += ". If this row holds the columns' names, set `header` to yes"
             raise _bad_cell(number, heading.names[column], cells[column], "a number" + hint)

@@ -144,3 +144,8 @@ def test_shifted_labels_are_noticed(offset, shift):
     digits, network = dataset("digits").load(), digits_network()
     found = better_label_shift(network, network.forward(digits.x), np.eye(10)[(digits.y + offset) % 10])
     assert (found and found.shift) == shift
+
+
+@pytest.mark.parametrize(("cost", "is_close"), [("19.473", True), ("19.4737", True), ("20", False), ("19.48", False)])
+def test_only_digits_cut_off_or_single_precision_are_blamed_on_rounding(cost, is_close):
+    assert ("only in its last digits" in check(reported_cost=cost).summary) == is_close

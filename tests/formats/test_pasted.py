@@ -111,6 +111,7 @@ def test_an_ambiguous_comma_is_asked_about(text, point, comma):
         "[[1. 2.]\n [3. 4.]]\n[[5. 6. 7.]]",
         "[array([[1., 2.],\n       [3., 4.]], dtype=float32), array([[5., 6., 7.]], dtype=float32)]",
         "[[[1, 2], [3, 4]], [[5, 6, 7]]]",
+        "D2: [5. 6. 7.]\nD1:\n [[1. 2.]\n [3. 4.]]",
         "1\t2\r\n3\t4\r\n\r\n5\t6\t7\r\n",
     ],
 )
