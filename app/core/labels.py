@@ -123,7 +123,7 @@ def _has_text(y: ArrayLike) -> bool:
 
 def _encode_labels(network: Network, labels: NDArray[Any]) -> Targets:
     outputs = network.sizes[-1]
-    if labels.dtype.kind == "O":
+    if labels.dtype.kind not in "biufU":
         labels = as_label_array([_plain_label(label, "y") for label in labels])
     numeric = labels.dtype.kind in "biuf"
     if numeric:
@@ -178,9 +178,11 @@ def _infer_classes(found: list[Label], outputs: int) -> tuple[Label, ...]:
     if len(found) == max(outputs, 2):
         return tuple(found)
     if outputs > 1:
-        for classes, telling in ((range(outputs), 0), (range(1, outputs + 1), outputs)):
-            if telling in found and set(found) <= set(classes):
-                return tuple(classes)
+        spell = str if isinstance(found[0], str) else int
+        for numbers, telling in ((range(outputs), 0), (range(1, outputs + 1), outputs)):
+            classes: tuple[Label, ...] = tuple(spell(number) for number in numbers)
+            if spell(telling) in found and set(found) <= set(classes):
+                return classes
     advice = "Give the network `classes`: the label that each output stands for"
     if len(found) > max(outputs, 2):
         advice = "`classes` cannot hold them all: use one output per label, or a linear output to predict a number"
