@@ -78,7 +78,7 @@ def test_solve_minimizes_the_cost_that_the_api_reports(student):
     click(student, "Solve")
     document = finish_solving(student).document
     x, y = (document["examples"][name][:210] for name in "xy")
-    reported = student.api("cost", network=document["network"], x=x, y=y)["cost"]
+    reported = student.api("cost", network=document["network"], x=x, y=y, **{"lambda": document["lambda"]})["cost"]
     assert student.cost == pytest.approx(reported)
     assert reported < 0.05
     assert student.press("Undo").theta == start

@@ -30,8 +30,14 @@ class Hidden(NamedTuple):
         return cls(network.sizes[1:-1], network.activations[:-1])
 
 
-_SMALL, _DEEP = Hidden((4,), ("tanh",)), Hidden((8, 8), ("tanh", "tanh"))
-_SUGGESTED = {"spiral": _DEEP, "bumps": _DEEP, DIGITS: Hidden((25,), ("sigmoid",))}
+_SMALL = Hidden((4,), ("tanh",))
+_SUGGESTED = {
+    "spiral": Hidden((8, 8, 8), ("tanh",) * 3),
+    "bumps": Hidden((8, 8), ("tanh",) * 2),
+    DIGITS: Hidden((25,), ("sigmoid",)),
+}
+# Without a penalty, Solve grows the weights until the surface is in shards and the test examples are misread.
+_LAMBDA = 0.03
 _TEST_SHARE = 0.3
 _TELLING_AXES = {"iris": [2, 3]}
 _SEED = 2
@@ -85,7 +91,7 @@ def new_problem(workspace: Workspace, source: Source) -> Workspace:
         examples.x,
         encode(network, examples.y, rows).y,
         origin=network,
-        lam=workspace.lam if from_dataset else 0.0,
+        lam=workspace.lam if from_dataset else _LAMBDA,
         held_out=held_out_rows(rows, workspace.test_share if from_dataset else _TEST_SHARE),
         source=source,
         training=workspace.training if from_dataset else Training(),

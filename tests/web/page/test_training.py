@@ -93,15 +93,23 @@ def test_identical_units_are_pointed_out():
     assert "identical weights" in page.act("descend").panels["progress"]
 
 
+@pytest.mark.anyio
+async def test_the_spiral_as_it_opens_is_solved_for_the_test_examples_too(client):
+    solved = (await Page().act("open_dataset", id="spiral").solve(client)).workspace
+    test = solved.test_rows
+    assert (solved.trace.h[test].round() == solved.y[test]).mean() > 0.88
+    assert max(np.abs(matrix).max() for matrix in solved.network.theta) < 20
+
+
 def test_own_hidden_layers_survive_a_change_of_data():
     page = Page().act("open_dataset", id="circle").act("open_dataset", id="spiral")
-    assert page.workspace.network.sizes == (2, 8, 8, 1)
+    assert page.workspace.network.sizes == (2, 8, 8, 8, 1)
     before = page.act("add_unit", layer=2).workspace
     after = page.act("tune_dataset", noise=0.5).workspace
     assert after.network == before.network
     assert not np.array_equal(after.x, before.x)
-    assert page.act("tune_dataset", classes=5).workspace.network.sizes == (2, 9, 8, 5)
-    assert page.act("open_dataset", id="iris").workspace.network.sizes == (4, 9, 8, 3)
+    assert page.act("tune_dataset", classes=5).workspace.network.sizes == (2, 9, 8, 8, 5)
+    assert page.act("open_dataset", id="iris").workspace.network.sizes == (4, 9, 8, 8, 3)
 
 
 def test_toggling_a_derived_input_keeps_the_other_weights():

@@ -79,7 +79,7 @@ def _why_it_stopped(run: Run) -> str:
         return EXPLANATIONS["diverged"]
     if not run.solved:
         return "The run used all its time. Press Play to go on."
-    restarted = f" The first start got stuck, so this comes from {count(run.restarts, 'restart')}." * bool(run.restarts)
+    restarted = f" Starting afresh did better: this took {count(run.restarts, 'restart')}." * bool(run.restarts)
     return EXPLANATIONS[run.stopped].replace("Train this network", "Press Solve") + restarted
 
 
