@@ -14,11 +14,15 @@ export function notify(message) {
     className: message instanceof Error ? "error" : "",
   });
   const close = Object.assign(document.createElement("button"), { textContent: "×", ariaLabel: "Dismiss" });
-  close.addEventListener("click", () => notice.replaceChildren());
+  close.addEventListener("click", dismiss);
   text.append(close);
   notice.replaceChildren(text);
   clearTimeout(timer);
-  timer = setTimeout(() => notice.replaceChildren(), SHOWN_MS);
+  timer = setTimeout(dismiss, SHOWN_MS);
+}
+
+export function dismiss() {
+  notice.replaceChildren();
 }
 
 /** @param {boolean} gone */

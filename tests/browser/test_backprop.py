@@ -48,3 +48,9 @@ def test_a_step_goes_against_the_gradient(student):
 def test_the_numerical_check_and_accessibility(student):
     expect(student.press("Check the gradient").notice).to_contain_text("agree on all 9 weights")
     assert not student.accessibility_violations()
+
+
+def test_a_step_on_flat_ground_says_so_until_the_network_changes(visitor):
+    expect(visitor.press("Backprop").press("Take a step").notice).to_contain_text("nearly 0")
+    assert not visitor.press("Random").notice.text_content()
+    assert not visitor.press("Take a step").notice.text_content()

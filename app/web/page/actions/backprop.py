@@ -14,6 +14,8 @@ from ..gradients import gradient_of
 from ..workspace import Workspace
 from .base import Action, Context
 
+_FLAT = 1e-4
+
 
 class GradientStep(Action, name="gradient_step"):
     rate: Annotated[float, Field(gt=0)]
@@ -28,6 +30,8 @@ class GradientStep(Action, name="gradient_step"):
         stepped = replace(workspace, network=workspace.network.replace(theta=theta))
         if workspace.cost and stepped.cost and stepped.cost.total > workspace.cost.total:
             context.notice = "J went up: the step overshot. Undo it and try a smaller α."
+        elif max(np.abs(gradient).max() for gradient in gradient_of(workspace)) < _FLAT:
+            context.notice = "Every slope is nearly 0 here, so a step changes little. Try it from random weights."
         return stepped
 
 
