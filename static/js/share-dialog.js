@@ -1,6 +1,7 @@
 /** The Share dialog: the link, and an iframe for a course page. */
 
 import { attempt, bindDialog, bindFileButtons, copyFrom } from "./dialogs.js";
+import { withChanges } from "./document.js";
 import { find, on } from "./dom.js";
 import { encodeLink } from "./links.js";
 import { ROOT } from "./server.js";
@@ -20,10 +21,13 @@ export function bindShareDialog(bench) {
     find(dialog, '[data-when="too-large"]', HTMLElement).hidden = Boolean(fragment);
     link.value = `${ROOT}#${fragment}`;
 
+    // An embedded view has nothing to train or check with, so it shows such work as Explore does.
+    const mode = bench.document.view.mode === "backprop" ? "backprop" : "explore";
+    const embedded = await encodeLink(withChanges(bench.document, { "view.mode": mode }));
     const panels = [...dialog.querySelectorAll(":checked")].map((box) => box.getAttribute("value"));
     const heights = panels.map((name) => bench.root.querySelector(`[data-panel="${name}"]`)?.clientHeight ?? 0);
     const frame = Object.assign(document.createElement("iframe"), {
-      src: `${ROOT}embed?panels=${panels.join(",")}#${fragment}`,
+      src: `${ROOT}embed?panels=${panels.join(",")}#${embedded}`,
       title: `${bench.document.network.name ?? "A network"} in Theta Lab`,
       width: "100%",
       height: String(heights.reduce((sum, height) => sum + height, HEADING_HEIGHT)),

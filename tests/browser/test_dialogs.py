@@ -46,3 +46,13 @@ def test_the_iframe_shows_the_chosen_panels(visitor):
     expect(page.locator("#truth-table")).to_have_count(0)
     visitor.label("1,1,0").press("ArrowDown")
     assert visitor.settle().cost != cost
+
+
+def test_work_shared_from_train_mode_is_embedded_without_its_tools(visitor):
+    page = visitor.press("Train").press("Share").page
+    page.get_by_label("Surfaces", exact=True).check()
+    snippet = page.get_by_label("HTML for a course page")
+    expect(snippet).to_have_value(re.compile("surfaces"))
+    visitor.open(unescape(re.search(r'src="http://[^/]+(.*?)"', snippet.input_value())[1]))
+    expect(page.locator(".hidden-space")).to_be_visible()
+    expect(page.locator(".brushes")).to_have_count(0)
