@@ -1,6 +1,6 @@
 """The network diagram: what is drawn where, in which colour. The SVG and TikZ templates print it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,8 @@ from .symbols import Symbol, unit_symbol, weight_symbol
 Labels = Literal["weights", "symbols", "none"]
 
 MOST_UNITS_SHOWN = 10
+PAGE_MARGIN = 56
+"""Half the width of the controls that a page puts under each column."""
 _WIDEST_GAP = 340
 _BARE_MARGIN = 42
 _CAPTIONS = ("AND", "OR", "NOT", "NAND", "NOR")
@@ -87,7 +89,6 @@ class Diagram:
     edges: list[list[Edge]]
     labels: list[list[Label]]
     omissions: list[Omission]
-    blank: tuple[int, int]  # unused margin on the left and right, which a figure that stands alone crops
 
 
 def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagram:
@@ -98,16 +99,7 @@ def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagra
     places = _fit(tuple(map(len, shown)), names, style)
     gates = {layer: own_gates(network, layer) for layer in range(2, last + 1)} if style.gates else {}
     shape = "-".join(map(str, network.sizes))
-    diagram = Diagram(
-        f"{_printable(network.name or 'Network')} ({shape})",
-        places,
-        style,
-        [],
-        [],
-        [],
-        [],
-        _blank_margins(places, names, style),
-    )
+    diagram = Diagram(f"{_printable(network.name or 'Network')} ({shape})", places, style, [], [], [], [])
 
     for layer, (indices, centres) in enumerate(zip(shown, places.columns, strict=True), 1):
         diagram.units.append([])
@@ -149,6 +141,8 @@ def _add_span(
     span, style = diagram.layout.spans[layer - 1], diagram.style
     focus_layer, focus_unit = style.focus or (0, 0)
     boldest = 4.5 if max(map(len, diagram.layout.columns)) <= 4 else 2.4
+    # Beside a layer with units left out, a cloud of labels on the few edges drawn would tell nothing.
+    all_labelled = span.roomy and not (style.focus and None in (*sources, *targets))
     edges, labels = [], []
     for u, lines, places in zip(targets, span.lines, span.labels, strict=True):
         if u is None:
@@ -159,7 +153,7 @@ def _add_span(
             if v is None:
                 continue
             key, weight = f"{layer},{u},{v}", weights[v]
-            labelled = span.roomy or (focus_layer, focus_unit) in ((layer + 1, u), (layer, v))
+            labelled = all_labelled or (focus_layer, focus_unit) in ((layer + 1, u), (layer, v))
             faint = layer + 1 != style.reached if style.reached else bool(style.focus) and not labelled
             width = round(0.6 + boldest * abs(weight) / heaviest, 1)
             colour = gate_colour or colours.sign_colour(weight)
@@ -203,28 +197,26 @@ def _printable(text: str) -> str:
 
 
 def _fit(rows: tuple[int, ...], names: dict[tuple[int, int], str], style: Style) -> Layout:
-    margin = _BARE_MARGIN + int(max((_text_width(name, style) for name in names.values()), default=0))
+    left = _margin((name for (layer, _), name in names.items() if layer == 1), style)
+    right = _margin((name for (layer, _), name in names.items() if layer > 1), style)
     needed = comfortable_gap(rows)
     if style.width is None:
         gap, widest = (max(230, int(needed * 1.5)), 900) if needed < 420 else (230, 0)
     else:
-        margin = max(56, margin)
-        available = min((style.width - 2 * margin) // (len(rows) - 1), _WIDEST_GAP)
+        available = min((style.width - left - right) // (len(rows) - 1), _WIDEST_GAP)
         # Up to about 4-5-5-3 every label is worth some scrolling; past that, only the focused unit's are shown.
         gap, widest = (max(available, needed), _WIDEST_GAP) if needed <= 240 else (max(available, 108), 0)
     while True:
-        places = layout(rows, gap, margin, label_height=23 if style.labels == "symbols" else 18)
+        places = layout(rows, gap, (left, right), label_height=23 if style.labels == "symbols" else 18)
         if gap >= widest or all(span.roomy for span in places.spans):
             return places
         gap += max(12, gap // 10)
 
 
-def _blank_margins(places: Layout, names: dict[tuple[int, int], str], style: Style) -> tuple[int, int]:
-    spare = places.columns[0][0][0] - _BARE_MARGIN
-    left, right = (
-        [_text_width(n, style) for (layer, _), n in names.items() if (layer == 1) == side] for side in (True, False)
-    )
-    return int(spare - max(left, default=0)), int(spare - max(right, default=0))
+def _margin(names: Iterable[str], style: Style) -> int:
+    """From the centre of an outer column to the figure's side."""
+    margin = _BARE_MARGIN + int(max((_text_width(name, style) for name in names), default=0))
+    return max(margin, PAGE_MARGIN) if style.width else margin
 
 
 def _text_width(text: str, style: Style) -> float:

@@ -48,7 +48,7 @@ def comfortable_gap(rows: tuple[int, ...]) -> int:
 
 
 @lru_cache(maxsize=256)
-def layout(rows: tuple[int, ...], gap: int, margin: int, label_height: int) -> Layout:
+def layout(rows: tuple[int, ...], gap: int, margins: tuple[int, int], label_height: int) -> Layout:
     """Lay out columns with these numbers of rows, the bias unit counted in all but the last."""
     pitch = int(np.clip(_BODY_HEIGHT / max(rows), 44, 138 if gap >= 200 else 88))
     radius = min(32 if gap >= 200 else 24, pitch // 2 - 2, 8 + pitch // 4 if pitch > 52 else 20)
@@ -58,7 +58,7 @@ def layout(rows: tuple[int, ...], gap: int, margin: int, label_height: int) -> L
     # A short column beside tall ones spreads out, which opens up its fan of edges.
     pitches = [max(pitch, min(body // count, 104)) for count in rows]
     columns = [
-        [(float(margin + column * gap), middle + (row - (count - 1) / 2) * pitches[column]) for row in range(count)]
+        [(float(margins[0] + column * gap), middle + (row - (count - 1) / 2) * pitches[column]) for row in range(count)]
         for column, count in enumerate(rows)
     ]
     spans = [
@@ -66,7 +66,7 @@ def layout(rows: tuple[int, ...], gap: int, margin: int, label_height: int) -> L
         for span in range(len(rows) - 1)
     ]
     height = 2 * (_TOP + radius) + body + (_CAPTION if has_captions else 0)
-    return Layout(2 * margin + gap * (len(rows) - 1), height, radius, has_captions, columns, spans)
+    return Layout(sum(margins) + gap * (len(rows) - 1), height, radius, has_captions, columns, spans)
 
 
 def _target_rows(rows: tuple[int, ...], span: int) -> range:

@@ -15,6 +15,12 @@ def exact(value: float) -> str:
     return _typeset(text)
 
 
+def positional(value: float) -> str:
+    """For an ARIA attribute, which takes neither an exponent nor a true minus sign."""
+    text = repr(value)
+    return np.format_float_positional(value, trim="-") if "e" in text else text
+
+
 def rounded(value: float, digits: int = 4) -> str:
     """To a number of significant digits."""
     if not math.isfinite(value):
@@ -39,6 +45,13 @@ def short(value: float) -> str:
     if 10 <= abs(value) < 99_999:
         return fixed(value, 1) if abs(value) < 100 else exact(round(value))
     return _typeset(f"{value:.0e}")
+
+
+def tick(value: float) -> str:
+    """For a round number on an axis: every digit, so that no two ticks read alike, with an exponent if that is long."""
+    text = exact(value)
+    scientific = _typeset(np.format_float_scientific(value, trim="-"))
+    return text if len(text) <= LABEL_CHARACTERS else min(text, scientific, key=len)
 
 
 def _typeset(text: str) -> str:

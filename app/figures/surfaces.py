@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+from numpy.typing import NDArray
 
 from ..core.arrays import Matrix
 from ..core.forward import Trace
@@ -62,20 +63,26 @@ def grid_points(plot: Plot) -> Matrix:
 
 @dataclass(frozen=True)
 class Painter:
-    """Colours outputs and targets alike: by class, or on one scale from low to high."""
+    """Colours outputs and targets alike: by class, or one 0-based `output` on a scale from low to high."""
 
     network: Network
     y: Matrix
     held_out: int
+    output: int | None = None
+    only: NDArray[np.intp] | None = None  # the examples to draw, if not all
 
     @property
     def by_class(self) -> bool:
-        return self.network.is_classifier and self.y.shape[1] > 1
+        return self.network.is_classifier and self.y.shape[1] > 1 and self.output is None
+
+    @property
+    def column(self) -> int:
+        return self.output or 0
 
     @cached_property
     def span(self) -> tuple[float, float]:
         """The values that get the two ends of the scale."""
-        targets = clamp(self.y[:, 0])
+        targets = clamp(self.y[:, self.column])
         if self.network.is_classifier or not len(targets) or np.ptp(targets) == 0:
             return 0.0, 1.0
         return float(targets.min()), float(targets.max())
@@ -92,19 +99,20 @@ class Painter:
                 z[k] - np.where(winners == k, runner_up, best) for k in np.flatnonzero(np.bincount(winners.ravel()))[1:]
             ]
         else:
-            image = diverging(self._signed(h[0]), colours.LOW, colours.HIGH, _OPACITY)
+            image = diverging(self._signed(h[self.column]), colours.LOW, colours.HIGH, _OPACITY)
             # h = 0.5 where z = 0, and z is smooth where h is a cliff.
-            margins = [z[0]] if self.network.is_classifier else []
+            margins = [z[self.column]] if self.network.is_classifier else []
         boundary = "".join(_zero_line(margin, plot) for margin in margins)
         return Surface(plot, image, boundary, self.dots(plot, examples), plot.pixels(point[:1], point[1:])[0])
 
     def dots(self, plot: Plot, examples: Matrix) -> list[Dots]:
-        rows = np.arange(0, len(self.y), max(ceil(len(self.y) / MOST_DOTS), 1))
+        rows = np.arange(0, len(self.y), max(ceil(len(self.y) / MOST_DOTS), 1)) if self.only is None else self.only
+        y = self.y[rows] if self.by_class else self.y[rows, self.column, None]
         if self.network.is_classifier:
-            palette, hues = _CLASS_PALETTE, class_indices(self.y[rows]) % len(_CLASS_PALETTE)
+            palette, hues = _CLASS_PALETTE, class_indices(y) % len(_CLASS_PALETTE)
         else:
             palette = colours.SCALE
-            hues = ((self._signed(self.y[rows, 0]) + 1) / 2 * (len(palette) - 1)).round().astype(np.intp)
+            hues = ((self._signed(y[:, 0]) + 1) / 2 * (len(palette) - 1)).round().astype(np.intp)
         groups, points = 2 * hues + (rows >= len(self.y) - self.held_out), plot.points(*examples[rows].T)
         return [
             Dots(palette[group // 2], bool(group % 2), dots_at(points[groups == group]))

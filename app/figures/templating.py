@@ -27,7 +27,13 @@ TEMPLATES = _Environment(
     auto_reload=False,
 )
 TEMPLATES.filters.update(
-    exact=numbers.exact, rounded=numbers.rounded, fixed=numbers.fixed, short=numbers.short, subscript=subscript
+    exact=numbers.exact,
+    positional=numbers.positional,
+    rounded=numbers.rounded,
+    fixed=numbers.fixed,
+    short=numbers.short,
+    tick=numbers.tick,
+    subscript=subscript,
 )
 # For macros of a few hashable arguments, such as symbols and axes, that every edit prints again.
 TEMPLATES.filters["cached"] = lru_cache(maxsize=2048, typed=True)

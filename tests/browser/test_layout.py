@@ -40,6 +40,26 @@ def test_a_crowded_network_labels_the_selected_unit(visitor):
     assert not overlaps(visitor)
 
 
+def test_a_collapsed_layer_labels_only_the_selected_unit(visitor):
+    labels = visitor.press("Digits").page.locator('#diagram [data-weight^="1,"]')
+    assert {key[:4] for key in labels.evaluate_all("labels => labels.map(label => label.dataset.weight)")} == {"1,1,"}
+
+
+@pytest.mark.parametrize(("path", "width"), [("/", 1280), ("/", 1024), ("/", 390), ("/embed", 800)])
+def test_no_column_of_xnors_table_is_out_of_sight(visit, path, width):
+    assert visit(path, width=width).page.locator(".rows").evaluate("rows => rows.scrollWidth <= rows.clientWidth")
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+def test_named_outputs_are_in_sight_and_above_their_controls(visit, width):
+    page = visit("/?network=multiclass", width=width).page
+    assert page.locator(".diagram > .scroller").evaluate("figure => figure.scrollWidth <= figure.clientWidth")
+    for layer in (1, 2, 3):
+        unit = page.locator(f'#diagram [data-unit="{layer},1"] circle').bounding_box()
+        controls = page.get_by_role("group", name=f"Layer {layer}").bounding_box()
+        assert unit["x"] + unit["width"] / 2 == pytest.approx(controls["x"] + controls["width"] / 2, abs=15)
+
+
 def test_the_first_screen_needs_no_scrolling(visitor):
     assert visitor.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 

@@ -115,3 +115,9 @@ def test_no_accessibility_violations(visit, width, scheme):
     read_through(student)
     assert not student.overflows_sideways()
     assert not student.accessibility_violations()
+
+
+def test_the_headings_are_those_of_the_text(visit):
+    page = visit("/lesson").page
+    expect(page.locator("h1")).to_have_count(1)
+    assert page.locator("h2").all_text_contents() == page.locator(".contents a").all_text_contents()

@@ -3,6 +3,8 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+from thetalab.figures.colours import HIGH, LOW
+
 
 def test_a_row_is_fed_through_the_diagram_and_the_inspector(visitor):
     page = visitor.page
@@ -100,3 +102,40 @@ def test_a_wide_network_collapses_and_its_weights_stay_editable(visitor):
     visitor.page.get_by_label("column", exact=True).fill("25")
     assert visitor.type_weight("1,12,25", "7").theta[0][11][25] == 7
     expect(visitor.page.locator('#diagram [data-unit="2,12"]')).to_be_visible()
+
+
+def build(visitor, expression):
+    visitor.page.get_by_label("A Boolean expression").fill(expression)
+    return visitor.press("Build")
+
+
+def dots(visitor, colour):
+    path = visitor.page.locator(".plots .dots").first.locator(f'[stroke="{colour}"]')
+    return path.get_attribute("d").count("M")
+
+
+def test_each_output_of_a_half_adder_has_its_own_surface(visitor):
+    page = build(visitor, "sum = a xor b, carry = a and b").page
+    boundary = page.locator(".plots .boundary").first
+    assert (dots(visitor, LOW), dots(visitor, HIGH), boundary.get_attribute("d").count("M")) == (2, 2, 2)
+    page.get_by_label("Output on the surface").select_option(label="carry")
+    visitor.settle()
+    assert (dots(visitor, LOW), dots(visitor, HIGH), boundary.get_attribute("d").count("M")) == (3, 1, 1)
+
+
+def test_a_slice_of_a_truth_table_shows_only_its_own_rows(visitor):
+    build(visitor, "(a and b) xor c")
+    assert (dots(visitor, LOW), dots(visitor, HIGH)) == (3, 1)
+    visitor.press("Feed row 2 through the diagram")
+    assert (dots(visitor, LOW), dots(visitor, HIGH)) == (1, 3)
+
+
+def test_a_long_weight_shows_rounded_until_it_is_edited(visitor):
+    cell = visitor.type_weight("1,1,0", "-22.198765").cell("1,1,0")
+    rounded = visitor.page.locator('input[data-weight="1,1,0"] + span')
+    expect(rounded).to_be_hidden()
+    cell.blur()
+    expect(rounded).to_be_visible()
+    expect(rounded).to_have_text("−22.2")
+    expect(cell).to_have_value("−22.198765")
+    assert not visitor.accessibility_violations()

@@ -39,6 +39,18 @@ def test_xnor_has_its_gates_colours_and_dashed_biases():
     assert "".join(elements(svg, "data-weight")["1,1,0"].itertext()) == "−30"
 
 
+def test_no_edge_shows_through_a_unit():
+    svg = draw(Network([np.ones((10, 11))] * 3), "svg", labels="none")
+    png = subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True).stdout
+    pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
+    down, across = np.indices(pixels.shape[:2]) + 0.5
+    blue = pixels[..., 2] - pixels[..., 0] > 30
+    assert blue.any()
+    for unit in elements(svg, "data-unit").values():
+        x, y, radius = (float(unit[0].get(name)) for name in ("cx", "cy", "r"))
+        assert not blue[np.hypot(across - x, down - y) < radius - 1].any()
+
+
 def test_label_choices():
     assert "".join(elements(draw(XNOR, "svg", labels="symbols"), "data-weight")["1,1,0"].itertext()) == "Θ(1)10"
     assert not elements(draw(XNOR, "svg", labels="none"), "data-weight")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thetalab.figures.numbers import exact, fixed, rounded, short
+from thetalab.figures.numbers import exact, fixed, positional, rounded, short, tick
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 
@@ -22,6 +22,11 @@ def test_a_label_is_short_and_close(value):
     assert read(short(value)) == pytest.approx(value, rel=0.5, abs=0)
 
 
+@given(finite)
+def test_a_tick_reads_back(value):
+    assert read(tick(value)) == value
+
+
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [
@@ -31,6 +36,11 @@ def test_a_label_is_short_and_close(value):
         (rounded(2.0611536e-22, 6), "2.06115e−22"),
         (rounded(800.0, 6), "800"),
         (fixed(-1e-9), "0.000"),
+        (positional(-4e-9), "-0.000000004"),
+        (tick(1.5e10), "1.5e10"),
+        (tick(-0.0015), "−0.0015"),
+        (tick(0.69315), "0.69315"),
+        (tick(0.00002), "2e−5"),
         (short(0.125), "0.125"),
         (short(-0.53421), "−0.53"),
     ],

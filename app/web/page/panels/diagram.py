@@ -5,7 +5,7 @@ from typing import Any
 
 from ....core.activations import ACTIVATIONS
 from ....figures import colours
-from ....figures.diagram import Style, build_diagram
+from ....figures.diagram import PAGE_MARGIN, Style, build_diagram
 from ..gradients import backward_pass, gradient_of, shows_gradients
 from ..workspace import Workspace
 from .frame import Frame
@@ -23,10 +23,13 @@ def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     else:
         style = replace(style, gates=workspace.is_truth_table, reached=workspace.step)
         diagram = build_diagram(network, workspace.point_trace, style)
-        roomy = all(span.roomy for span in diagram.layout.spans)
-        hint = "Click a weight to type, or drag it." if roomy else "Click a unit to see its weights."
+        all_labelled = sum(map(len, diagram.labels)) == sum(map(len, diagram.edges))
+        hint = "Click a weight to type, or drag it." if all_labelled else "Click a unit to see its weights."
     used = {edge.colour for edges in diagram.edges for edge in edges}
+    columns, width = diagram.layout.columns, diagram.layout.width
+    margins = columns[0][0][0], width - columns[-1][0][0]
     return {
+        "indents": [f"{(margin - PAGE_MARGIN) / width:.1%}" for margin in margins],
         "diagram": diagram,
         "hint": hint,
         "legend": [(colour, meaning) for colour, meaning in _MEANINGS.items() if colour in used],

@@ -1,5 +1,6 @@
 """Decision surfaces: the output's, each hidden unit's, and the examples as the last hidden layer sees them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from ....core.arrays import Matrix
 from ....core.features import with_features
 from ....core.forward import propagate
-from ....core.labels import classes_of
+from ....core.labels import THRESHOLD, classes_of
 from ....figures.axes import Axis, Plot
 from ....figures.curves import response_curves
 from ....figures.surfaces import GRID, Painter, Surface, grid_points, unit_thumbnails
@@ -24,10 +25,12 @@ def surfaces_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
     if canvas_of(workspace):
         return None
     network = workspace.network
-    painter = Painter(network, workspace.y, workspace.held_out)
+    painter = Painter(network, workspace.y, workspace.held_out, _lone_output(workspace))
     context = _curve(workspace, painter) if workspace.inputs == 1 else _surface(workspace, painter)
     context["axis_titles"] = [network.inputs[i] if network.inputs else Symbol("x", str(i + 1)) for i in context["axes"]]
-    paints = workspace.view.mode == "train" and network.is_classifier and workspace.inputs > 1
+    paints = (
+        workspace.view.mode == "train" and network.is_classifier and workspace.inputs > 1 and painter.output is None
+    )
     brushes = min(len(classes_of(network)), 10) if paints else 0
     return {
         **context,
@@ -40,6 +43,16 @@ def surfaces_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
     }
 
 
+def _lone_output(workspace: Workspace) -> int | None:
+    """Outputs that are not rival classes, like a half adder's, have a surface each: the selected one is shown."""
+    network, (layer, unit) = workspace.network, workspace.focus
+    if workspace.inputs == 1 or network.sizes[-1] == 1 or network.activations[-1] == "softmax":
+        return None
+    if network.is_classifier and ((workspace.y >= THRESHOLD).sum(axis=1) == 1).all():
+        return None
+    return unit - 1 if layer == len(network.sizes) else 0
+
+
 def _surface(workspace: Workspace, painter: Painter) -> dict[str, Any]:
     axes = [min(axis, workspace.inputs - 1) for axis in workspace.view.axes]
     if axes[0] == axes[1]:
@@ -50,6 +63,10 @@ def _surface(workspace: Workspace, painter: Painter) -> dict[str, Any]:
     x[:, axes] = grid_points(plot)
     network = workspace.network
     trace = propagate(network.theta, network.activations, with_features(x, workspace.features))
+    if workspace.is_truth_table:
+        # The rows of other slices would fall on the same four corners, and hide this slice's.
+        apart = np.delete(workspace.rows != (workspace.point >= THRESHOLD), axes, axis=1).any(axis=1)
+        painter = replace(painter, only=np.flatnonzero(~apart))
     surface = painter.surface(plot, trace, workspace.rows[:, axes], workspace.point[0, axes])
     return {"axes": axes, "surface": surface, "thumbnails": unit_thumbnails(network, trace)}
 
