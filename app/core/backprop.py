@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 # A block of examples holds about this many values per layer, so that it stays in the processor's cache.
 _BLOCK_VALUES = 16_000
+# Fewer rows would starve the matrix products, unless a layer is so wide that memory matters more.
 _FEWEST_BLOCK_ROWS = 256
+_MOST_BLOCK_VALUES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,8 @@ def all_finite(matrices: Sequence[Matrix]) -> bool:
 def _blocks(
     theta: Sequence[Matrix], activations: Sequence[Activation], x: Matrix, y: Matrix
 ) -> Iterator[tuple[Trace, Matrix]]:
-    most_rows = max(_BLOCK_VALUES // max(map(len, theta)), _FEWEST_BLOCK_ROWS)
+    widest = max(map(len, theta))
+    most_rows = max(_BLOCK_VALUES // widest, min(_FEWEST_BLOCK_ROWS, _MOST_BLOCK_VALUES // widest), 1)
     rows = math.ceil(len(x) / math.ceil(len(x) / most_rows))
     for start in range(0, len(x), rows):
         # The targets are stored as the trace is, units × examples.

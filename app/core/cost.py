@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from .activations import Activation
 from .arrays import Matrix
 from .errors import InputError
-from .forward import Trace, forward
+from .forward import Trace, forward_outputs
 from .labels import Targets, correct_rows, encode
+from .notation import quote
 
 if TYPE_CHECKING:
     from .network import Network
@@ -40,7 +41,7 @@ class Cost:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A network run on labelled examples."""
+    """A network run on labelled examples. The trace leaves out the hidden layers."""
 
     network: Network
     trace: Trace
@@ -53,7 +54,7 @@ class Evaluation:
 
 
 def evaluate(network: Network, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Evaluation:
-    trace = forward(network, x)
+    trace = forward_outputs(network, x)
     targets = encode(network, y, len(trace.h))
     return Evaluation(network, trace, targets, cost_of(network, trace, targets.y, lam))
 
@@ -70,8 +71,8 @@ def cost_of(network: Network, trace: Trace, y: Matrix, lam: float) -> Cost:
 
 
 def require_lambda(lam: float) -> None:
-    if not 0 <= lam < math.inf:
-        raise InputError(f"λ must be a finite number, 0 or more, but is {lam}", "lambda")
+    if not isinstance(lam, int | float | np.number) or not 0 <= lam < math.inf:
+        raise InputError(f"λ must be a finite number, 0 or more, but is {quote(lam)}", "lambda")
 
 
 def example_losses(output: Activation, trace: Trace, y: Matrix) -> Matrix:

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix
-from .backprop import backpropagate
 from .cost import evaluate
 from .errors import InputError
 from .forward import Trace
@@ -99,7 +98,7 @@ def diagnose(
             verdicts["cost"] = _verdict("cost", typed, np.array([right.cost.total]), calculator.cost)
         if reported_gradient is not None:
             typed = read_typed(_unrolled(reported_gradient, network), "reported_gradient")
-            gradient = unroll(backpropagate(network, right.trace, right.targets.y, lam).gradient)
+            gradient = unroll(network.cost_and_gradient(right.trace.a[1], right.targets.y, lam)[1])
             verdicts["gradient"] = _verdict("gradient", typed, gradient, calculator.gradient)
             layers = _layer_differences(network, typed, gradient)
     return Diagnosis(

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,8 @@ from .notation import count, superscript, theta_name
 
 if TYPE_CHECKING:
     from .network import Network
+
+_BLOCK_VALUES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,25 @@ def forward(network: Network, x: ArrayLike) -> Trace:
     return trace
 
 
+def forward_blocks(network: Network, x: ArrayLike) -> Iterator[Trace]:
+    """The traces of successive blocks of examples, for callers that need not keep the hidden layers."""
+    rows = as_examples(network, x)
+    step = max(_BLOCK_VALUES // sum(network.sizes[1:]), 1)
+    try:
+        for start in range(0, len(rows), step):
+            yield forward(network, rows[start : start + step])
+    except InputError:
+        require_finite(rows, "x", "x")  # Counts rows from the start of x, and not of the block.
+        raise
+
+
+def forward_outputs(network: Network, x: ArrayLike) -> Trace:
+    """A trace of the first and last layers alone."""
+    rows, last = as_examples(network, x), len(network.sizes)
+    z, h = zip(*((block.output_z, block.h) for block in forward_blocks(network, rows)), strict=True)
+    return Trace(z={last: np.concatenate(z)}, a={1: rows, last: np.concatenate(h)})
+
+
 def propagate(theta: Sequence[Matrix], activations: Sequence[Activation], x: Matrix) -> Trace:
     """The forward pass itself, on arguments known to fit. Overflow is left in the trace for the caller to find."""
     trace = Trace(z={}, a={1: x})
@@ -76,7 +98,8 @@ def _misfit(network: Network, x: Matrix) -> str:
     message = f"x needs {count(inputs, 'column')}, one per input, but has {columns}"
     if columns == inputs + 1 and (x[:, 0] == 1).all():
         return f"{message}. Its first column is all ones: leave it out, the bias is added for you"
-    if len(network.theta[0]) == columns + 1:
+    chain_fits = all(len(after) == before.shape[1] + 1 for before, after in pairwise(network.theta))
+    if len(network.theta[0]) == columns + 1 and chain_fits and network.theta[0].any():
         return f"{message}. {theta_name(1)} fits this x only transposed: write one row per unit, bias first"
     if rows == inputs:
         return f"{message}. Write one row per example"

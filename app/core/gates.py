@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .arrays import Matrix
-from .blocks import forward_blocks
+from .forward import forward_blocks
 from .labels import THRESHOLD
 from .network import Network
 from .notation import subscript

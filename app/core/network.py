@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from .activations import ACTIVATIONS, Activation
 from .arrays import Matrix, as_numbers, require_finite
 from .backprop import cost_and_gradient
-from .blocks import evaluate_outputs, forward_outputs
+from .cost import evaluate
 from .errors import InputError
-from .forward import Trace, forward
+from .forward import Trace, forward, forward_outputs
 from .labels import Label, checked_classes, predict
 from .notation import count, listing, quote, theta_name
 
@@ -97,7 +97,7 @@ class Network:
 
     def cost(self, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> float:
         """The regularized cost J."""
-        return evaluate_outputs(self, x, y, lam).cost.total
+        return evaluate(self, x, y, lam).cost.total
 
     def cost_and_gradient(self, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> tuple[float, list[Matrix]]:
         """J, and ∂J/∂Θ in the shapes of `theta`."""

@@ -4,7 +4,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from .blocks import evaluate_outputs, forward_outputs
+from .cost import evaluate
+from .forward import forward_outputs
 from .gates import binary_inputs, column_gates
 from .labels import THRESHOLD, predict
 from .network import Network
@@ -22,7 +23,7 @@ def forward_report(network: Network, x: ArrayLike, with_trace: bool = False) -> 
 
 
 def cost_report(network: Network, x: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Report:
-    result = evaluate_outputs(network, x, y, lam)
+    result = evaluate(network, x, y, lam)
     return {
         "cost": result.cost.total,
         "data_term": result.cost.data_term,

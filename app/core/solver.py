@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Matrix
 from .backprop import data_term, objective
-from .blocks import forward_outputs
+from .forward import forward_outputs
 from .labels import correct_rows
 from .network import Network
 from .progress import OnProgress, Outcome, Progress, Stopped

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Matrix, require_finite
-from .blocks import evaluate_outputs
-from .cost import require_lambda
+from .cost import evaluate, require_lambda
 from .descent import Penalty, Settings, descend, penalized_cost
 from .errors import InputError
 from .forward import as_examples
@@ -86,7 +85,7 @@ def train(
         raise InputError("activations goes with sizes; a network has its own", "activations")
     network, rows, targets = prepare(start, x, y)
     if not fresh:
-        evaluate_outputs(network, rows, targets, lam)  # Refuses weights that overflow before the first step.
+        evaluate(network, rows, targets, lam)  # Refuses weights that overflow before the first step.
 
     if method == "lbfgs":
         _refuse_descent_options(learning_rate=learning_rate, batch_size=batch_size, penalty=penalty != "l2" or None)
@@ -102,7 +101,7 @@ def train(
         raise InputError("The cost overflows float64; use smaller inputs, targets or λ", "x")
 
     network = network.replace(theta=outcome.theta)
-    end = evaluate_outputs(network, rows, targets, lam)
+    end = evaluate(network, rows, targets, lam)
     return Training(
         network, end.cost.total, end.accuracy, outcome.history, outcome.stopped, outcome.iterations, outcome.restarts
     )

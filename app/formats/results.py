@@ -5,6 +5,7 @@ from io import StringIO
 
 from numpy.typing import ArrayLike
 
+from ..core.forward import forward_outputs
 from ..core.labels import Label, class_indices, correct_rows, encode, predict
 from ..core.network import Network
 from .data import numbered_inputs
@@ -12,7 +13,7 @@ from .data import numbered_inputs
 
 def results_csv(network: Network, x: ArrayLike, y: ArrayLike | None = None) -> str:
     """One row per example: its inputs, h and the prediction; with `y`, also the target and whether it was met."""
-    trace = network.forward(x)
+    trace = forward_outputs(network, x)
     outputs = range(1, network.sizes[-1] + 1)
     targets = None if y is None else encode(network, y, len(trace.h))
     if targets and network.is_classifier:

@@ -54,7 +54,7 @@ def test_blocks_add_up_to_the_whole():
     whole = evaluate(network, x, y, 2)
     cost, gradient = network.cost_and_gradient(x, y, 2)
     assert cost == pytest.approx(whole.cost.total, rel=1e-13)
-    for ours, theirs in zip(gradient, backpropagate(network, whole.trace, y, 2).gradient, strict=True):
+    for ours, theirs in zip(gradient, backpropagate(network, network.forward(x), y, 2).gradient, strict=True):
         assert ours == pytest.approx(theirs, abs=1e-13)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from thetalab import InputError, Network
-from thetalab.core import blocks
-from thetalab.core.cost import evaluate
+from thetalab.core import forward
+from thetalab.core.cost import cost_of
 from thetalab.core.presets import PRESETS
 from thetalab.core.random import random_theta
 from thetalab.core.reports import cost_report, forward_report, truth_table_report
@@ -15,13 +15,15 @@ RNG = np.random.default_rng(0)
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(blocks, "_BLOCK_VALUES", 10)
+    monkeypatch.setattr(forward, "_BLOCK_VALUES", 10)
 
 
 def test_blocks_give_what_one_pass_gives():
     network, x, y = Network(random_theta([2, 2, 3], RNG)), RNG.normal(size=(7, 2)), np.arange(7) % 3
     assert network.predict_proba(x) == pytest.approx(network.forward(x).h, rel=1e-14)
-    assert network.cost(x, y, 2) == pytest.approx(evaluate(network, x, y, 2).cost.total, rel=1e-14)
+    assert network.cost(x, y, 2) == pytest.approx(
+        cost_of(network, network.forward(x), np.eye(3)[y], 2).total, rel=1e-14
+    )
     assert truth_table_report(PRESETS["xnor"].network)["gates"] == [["AND", "NOR"], ["XNOR"]]
 
 
@@ -34,7 +36,7 @@ def test_a_bad_row_is_counted_from_the_start_of_x():
     "report", [forward_report, lambda n, x: cost_report(n, x, x[:, 0]), lambda n, _: truth_table_report(n)]
 )
 def test_hidden_layers_are_not_kept(report, monkeypatch):
-    monkeypatch.setattr(blocks, "_BLOCK_VALUES", 20_000)
+    monkeypatch.setattr(forward, "_BLOCK_VALUES", 20_000)
     network, x = Network(random_theta([10, 2000, 1], RNG)), RNG.random((1024, 10))
     tracemalloc.start()
     report(network, x)

@@ -52,7 +52,7 @@ def test_no_hidden_layer_is_logistic_regression(load, activation):
             assert network.replace(theta=[theta]).cost(x, y, lam) > result.cost.total
 
 
-@pytest.mark.parametrize("lam", [-1, math.nan, math.inf])
+@pytest.mark.parametrize("lam", [-1, math.nan, math.inf, "1", None])
 def test_bad_lambda(lam):
     with pytest.raises(InputError, match="λ must be"):
         Network([[[0, 1]]]).cost([[1]], [1], lam)

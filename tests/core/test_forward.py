@@ -35,6 +35,7 @@ def test_x_is_left_as_it_was():
         ([[[0, 1]]], "one or more rows"),
         ([[0, 1], [1]], "row 1 has 2 values but row 2 has 1"),
         ([[2, 0, 1]], "needs 2 columns, one per input, but has 3$"),
+        ([1], "needs 2 columns, one per input, but has 1$"),
         ([[1, 0, 1], [1, 1, 1]], "the bias is added for you"),
         ([[0, 0, 1, 1], [0, 1, 0, 1]], "one row per example"),
         ([[0, 1], [np.nan, 1]], "nan in row 2, column 1"),

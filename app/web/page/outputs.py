@@ -5,11 +5,10 @@ import hashlib
 import numpy as np
 
 from ...core.arrays import Matrix
-from ...core.forward import Trace
+from ...core.forward import Trace, forward_outputs
 from ...core.network import Network
 from .store import recall, remember
 
-_BLOCK_ROWS = 2048
 _SLOW_MULTIPLICATIONS = 200_000_000
 
 
@@ -22,12 +21,11 @@ def outputs_of(network: Network, x: Matrix, x_name: str | None) -> Trace:
     digest = hashlib.sha256(repr((x_name, network.sizes, network.activations)).encode())
     for matrix in network.theta:
         digest.update(matrix.data)
-    key = ("outputs", digest.digest())
+    key, last = ("outputs", digest.digest()), len(network.sizes)
     z_and_h = recall(key)
     if not isinstance(z_and_h, np.ndarray):
-        blocks = (network.forward(x[start : start + _BLOCK_ROWS]) for start in range(0, len(x), _BLOCK_ROWS))
-        z_and_h = np.concatenate([(block.output_z.T, block.h.T) for block in blocks], axis=2)
+        trace = forward_outputs(network, x)
+        z_and_h = np.array([trace.output_z.T, trace.h.T])
         if x_name:
             remember(key, z_and_h, z_and_h.nbytes)
-    last = len(network.sizes)
     return Trace(z={last: z_and_h[0].T}, a={1: x, last: z_and_h[1].T})

@@ -43,5 +43,5 @@ def test_remembered_outputs_never_outlive_an_edit(document, edit):
 def test_a_change_of_view_repeats_no_forward_pass(document, monkeypatch):
     h = opened(document).outputs.h
     document["view"]["row"] = 7
-    monkeypatch.delattr(Network, "forward")
+    monkeypatch.delattr(outputs, "forward_outputs")
     np.testing.assert_array_equal(opened(document).outputs.h, h)
