@@ -123,6 +123,12 @@ def test_each_output_of_a_half_adder_has_its_own_surface(visitor):
     assert (dots(visitor, LOW), dots(visitor, HIGH), boundary.get_attribute("d").count("M")) == (3, 1, 1)
 
 
+def test_a_new_example_of_a_half_adder_takes_both_its_answers(visitor):
+    build(visitor, "sum = a xor b, carry = a and b").press("Any examples").press("Add example")
+    examples = visitor.document["examples"]
+    assert (examples["x"][-1], examples["y"][-1]) == ([0, 0], [0, 0])
+
+
 def test_a_slice_of_a_truth_table_shows_only_its_own_rows(visitor):
     build(visitor, "(a and b) xor c")
     assert (dots(visitor, LOW), dots(visitor, HIGH)) == (3, 1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....core.errors import InputError
-from ....core.labels import classes_of, one_hot
+from ....core.labels import THRESHOLD, classes_of, one_hot
 from ..document import Index
 from ..panels.table import EXAMPLES_PER_PAGE
 from ..workspace import MOST_TRUTH_TABLE_INPUTS, Workspace
@@ -22,6 +22,8 @@ class AddExample(Action, name="add_example"):
         target = workspace.point_trace.h.round(2)
         if self.label is not None:
             target = _target_row(workspace, self.label)
+        elif network.is_classifier and workspace.has_separate_outputs:
+            target = (workspace.point_trace.h >= THRESHOLD).astype(float)
         elif network.is_classifier:
             target = _target_row(workspace, classes_of(network).index(network.predict(workspace.point_trace.a[1])[0]))
         x, y = np.insert(workspace.rows, row, workspace.point, axis=0), np.insert(workspace.y, row, target, axis=0)

@@ -44,13 +44,11 @@ def surfaces_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
 
 
 def _lone_output(workspace: Workspace) -> int | None:
-    """Outputs that are not rival classes, like a half adder's, have a surface each: the selected one is shown."""
-    network, (layer, unit) = workspace.network, workspace.focus
-    if workspace.inputs == 1 or network.sizes[-1] == 1 or network.activations[-1] == "softmax":
+    """Separate outputs have a surface each, and the selected one's is shown. Curves can share a plot."""
+    if workspace.inputs == 1 or not workspace.has_separate_outputs:
         return None
-    if network.is_classifier and ((workspace.y >= THRESHOLD).sum(axis=1) == 1).all():
-        return None
-    return unit - 1 if layer == len(network.sizes) else 0
+    layer, unit = workspace.focus
+    return unit - 1 if layer == len(workspace.network.sizes) else 0
 
 
 def _surface(workspace: Workspace, painter: Painter) -> dict[str, Any]:
