@@ -101,6 +101,11 @@ def predict(network: Network, trace: Trace) -> list[Label]:
     return [classes[index] for index in predicted_indices(trace).tolist()]
 
 
+def are_rivals(network: Network, y: Matrix) -> bool:
+    """Whether the outputs are K classes, of which each example has one."""
+    return network.activations[-1] == "softmax" or (y.shape[1] > 1 and bool(((y >= THRESHOLD).sum(axis=1) == 1).all()))
+
+
 def correct_rows(network: Network, trace: Trace, y: Matrix) -> NDArray[np.bool_]:
     """Which examples are classified right, or in a regression come within 0.5 of y.
 
@@ -108,10 +113,9 @@ def correct_rows(network: Network, trace: Trace, y: Matrix) -> NDArray[np.bool_]
     """
     if not (network.is_classifier or np.isin(y, (0, 1)).all()):
         return np.asarray((np.abs(trace.h - y) < THRESHOLD).all(axis=1))
-    wanted = y >= THRESHOLD
-    if network.activations[-1] == "softmax" or (y.shape[1] > 1 and (wanted.sum(axis=1) == 1).all()):
+    if are_rivals(network, y):
         return np.equal(predicted_indices(trace), class_indices(y))
-    return np.asarray(((trace.h >= THRESHOLD) == wanted).all(axis=1))
+    return np.asarray(((trace.h >= THRESHOLD) == (y >= THRESHOLD)).all(axis=1))
 
 
 def _has_text(y: ArrayLike) -> bool:

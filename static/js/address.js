@@ -14,12 +14,12 @@ const SUSTAINED_MS = 160;
 const LONGEST_WAIT_MS = 400;
 
 /**
- * Open the document in the address, if there is one.
+ * Open the document in the address, or else the built-in network whose data did not come with the page.
  * @param {Workbench} bench
  * @param {{undoable: boolean}} options
  */
 export async function openAddress(bench, options) {
-  const fragment = location.hash.slice(1);
+  const [fragment, id] = [location.hash.slice(1), bench.root.dataset.opens];
   try {
     if (fragment.startsWith(LOCAL)) {
       const opened = new Promise((resolve) => bench.addEventListener("patched", resolve, { once: true }));
@@ -28,6 +28,10 @@ export async function openAddress(bench, options) {
     } else if (fragment.startsWith(SERVED)) {
       await bench.act({ type: "open_served", token: fragment.slice(SERVED.length) }, options);
     } else if (fragment) await bench.act({ type: "open_link", fragment }, options);
+    else if (id) {
+      document.documentElement.classList.add("opening");
+      await bench.act({ type: "open_preset", id }, options);
+    }
   } catch (error) {
     notify(/** @type {Error} */ (error));
   }

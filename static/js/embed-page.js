@@ -4,5 +4,5 @@ import { followWithLink } from "./links.js";
 import { mount } from "./mount.js";
 
 const bench = mount(find(document, "[data-workbench]", HTMLElement));
-followWithLink(bench, find(document, "[data-workbench-link]", HTMLAnchorElement));
-openAddress(bench, { undoable: false });
+const link = find(document, "[data-workbench-link]", HTMLAnchorElement);
+openAddress(bench, { undoable: false }).then(() => followWithLink(bench, link));

@@ -9,7 +9,10 @@ export function bindPads(bench) {
 
   on(root, "pointerdown", ".pad", SVGElement, (pad, press) => {
     if (press.button) return;
-    const move = (/** @type {PointerEvent} */ event) => bench.set(inputsAt(pad, event));
+    const move = (/** @type {PointerEvent} */ event) => {
+      bench.set(inputsAt(pad, event));
+      echoMarker(pad, event);
+    };
     move(press);
     const brush = pad.closest("[data-brush]");
     if (brush) bench.act({ type: "add_example", label: data(brush, "brush") }).catch(notify);
@@ -33,6 +36,20 @@ export function bindPads(bench) {
     const read = (/** @type {string} */ name) => find(form, `[name="${name}"]`, HTMLInputElement).valueAsNumber;
     if (form.checkValidity()) pick(data(form, "pick"), read("row"), read("column"));
   });
+}
+
+/**
+ * Move a surface's ring at once, ahead of the server's reply. On a curve, only the server knows its height.
+ * @param {SVGElement} pad
+ * @param {MouseEvent} event
+ */
+function echoMarker(pad, event) {
+  const marker = pad.ownerSVGElement?.querySelector(".marker");
+  if (!marker || data(pad, "inputs").length < 2) return;
+  const [across, down] = fractionsOf(pad, event);
+  marker.setAttribute("cx", String(across * Number(pad.getAttribute("width"))));
+  marker.setAttribute("cy", String(down * Number(pad.getAttribute("height"))));
+  marker.classList.add("pending");
 }
 
 /**

@@ -3,7 +3,6 @@ import { bindCheck } from "./check.js";
 import { find } from "./dom.js";
 import { bindExportDialog } from "./export-dialog.js";
 import { mount } from "./mount.js";
-import { notify } from "./notices.js";
 import { bindOpenDialog } from "./open-dialog.js";
 import { bindShareDialog } from "./share-dialog.js";
 import { bindTraining } from "./training.js";
@@ -15,14 +14,7 @@ bindShareDialog(bench);
 bindSeed(find(document, "form.random", HTMLFormElement));
 bindTraining(bench);
 bindCheck(bench);
-openBuiltIn(bench.root.dataset.opens).then(() => followAddress(bench));
-
-/** @param {string | undefined} id A built-in network whose data did not come with the page. */
-async function openBuiltIn(id) {
-  if (!id || location.hash) return;
-  document.documentElement.classList.add("opening");
-  await bench.act({ type: "open_preset", id }, { undoable: false }).catch(notify);
-}
+followAddress(bench);
 
 /**
  * Pressing Random again moves on to the next seed, so the field always names the weights on show.

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -23,3 +24,29 @@ def test_every_page_works_under_a_sub_path(visit, serve):
             assert all(link.startswith("/lab/") for link in links)
         expect(visitor.page.get_by_text("/api/cost").first).to_be_visible()
     assert outside == []
+
+
+def test_dragging_shows_before_the_server_answers(visitor):
+    page, held = visitor.page, []
+    page.route("**/page/update", lambda route: held.append(route))
+
+    def drag(target, right):
+        box = target.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + right, y, steps=4)
+        page.mouse.up()
+
+    drag(visitor.label("1,1,0"), 40)
+    expect(visitor.label("1,1,0")).to_have_text("−20")
+    expect(visitor.cell("1,1,0")).to_have_value("−20")
+    drag(page.locator(".pad"), 0)
+    marker = page.locator(".marker").first
+    assert float(marker.get_attribute("cx")) == pytest.approx(90, abs=1)
+
+    [first] = held
+    page.unroute("**/page/update")
+    assert first.request.post_data_json["document"]["view"]["input"] == {}
+    assert visitor.settle().document["view"]["input"] == pytest.approx({"0": 0.5, "1": 0.5}, abs=0.02)
+    expect(page.locator(".pending")).to_have_count(0)

@@ -32,3 +32,9 @@ def test_the_confusion_matrix_and_the_mistakes(visitor):
     expect(page.locator(".outputs .predicted .name")).to_have_text(str(predicted[first]))
     expect(page.locator(".pictures .thumbnails button")).to_have_count(25)
     assert not visitor.accessibility_violations()
+
+
+def test_the_digits_can_be_embedded(visit):
+    page = visit("/embed?network=digits&panels=surfaces").page
+    expect(page.locator(".title")).to_contain_text("64-25-10")
+    assert page.get_by_role("link", name="Open in Theta Lab").get_attribute("href") == "/?network=digits"

@@ -21,9 +21,8 @@ def small_blocks(monkeypatch):
 def test_blocks_give_what_one_pass_gives():
     network, x, y = Network(random_theta([2, 2, 3], RNG)), RNG.normal(size=(7, 2)), np.arange(7) % 3
     assert network.predict_proba(x) == pytest.approx(network.forward(x).h, rel=1e-14)
-    assert network.cost(x, y, 2) == pytest.approx(
-        cost_of(network, network.forward(x), np.eye(3)[y], 2).total, rel=1e-14
-    )
+    whole = cost_of(network, network.forward(x), np.eye(3)[y], 2)
+    assert network.cost(x, y, 2) == pytest.approx(whole.total, rel=1e-14)
     assert truth_table_report(PRESETS["xnor"].network)["gates"] == [["AND", "NOR"], ["XNOR"]]
 
 

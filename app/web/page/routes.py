@@ -26,10 +26,7 @@ def page(request: Request, template: str, **context: Any) -> HTMLResponse:
 
 @router.get("/")
 def workbench(request: Request, network: str = DEFAULT_NETWORK) -> HTMLResponse:
-    # The digits are too many to print in a page, so it asks for them once it has loaded.
-    opens = network if network == DIGITS else ""
-    opening = _opening(DEFAULT_NETWORK if opens else network, Frame())
-    return page(request, "pages/workbench.html", embeddable=EMBEDDABLE, opens=opens, **opening)
+    return page(request, "pages/workbench.html", embeddable=EMBEDDABLE, **_opening(network, Frame()))
 
 
 @router.get("/embed")
@@ -54,7 +51,10 @@ async def update(request: Request) -> Response:
 
 
 def _opening(network: str, frame: Frame) -> dict[str, Any]:
+    # The digits are too many to print in a page, so it asks for them once it has loaded.
+    opens = network if network == DIGITS else ""
     try:
-        return {"mount": Mount(Workspace.of_preset(network), frame), "notice": ""}
+        workspace, notice = Workspace.of_preset(DEFAULT_NETWORK if opens else network), ""
     except InputError as error:
-        return {"mount": Mount(Workspace.of_preset(DEFAULT_NETWORK), frame), "notice": str(error)}
+        workspace, notice = Workspace.of_preset(DEFAULT_NETWORK), str(error)
+    return {"mount": Mount(workspace, frame), "notice": notice, "opens": opens}

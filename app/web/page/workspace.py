@@ -13,7 +13,7 @@ from ...core.errors import InputError
 from ...core.features import Feature, with_features
 from ...core.forward import Trace, propagate
 from ...core.gates import binary_inputs
-from ...core.labels import THRESHOLD, encode
+from ...core.labels import are_rivals, encode
 from ...core.network import Network
 from ...core.notation import count, subscript
 from ...core.presets import preset
@@ -132,9 +132,7 @@ class Workspace:
     def has_separate_outputs(self) -> bool:
         """Whether there are several outputs that, like a half adder's, are not rival classes."""
         network = self.network
-        if network.sizes[-1] == 1 or network.activations[-1] == "softmax":
-            return False
-        return not (network.is_classifier and ((self.y >= THRESHOLD).sum(axis=1) == 1).all())
+        return network.sizes[-1] > 1 and not (network.is_classifier and are_rivals(network, self.y))
 
     @property
     def training_rows(self) -> slice:
