@@ -3,8 +3,9 @@
 import math
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -52,8 +53,11 @@ class _Scaling:
 
     @classmethod
     def of(cls, network: Network, x: Matrix, y: Matrix, lam: float) -> "_Scaling":
+        mean = x.mean(axis=0)
+        # In blocks, since `var` would copy the whole of x.
+        squares = sum(np.square(block - mean).sum(axis=0) for block in np.array_split(x, x.size // 2**17 + 1))
         # The penalty curves J too, which keeps the weights of nearly constant inputs small.
-        mean, spread = x.mean(axis=0), np.sqrt(x.var(axis=0) + _DAMPING * lam / len(x))
+        spread = np.sqrt(squares / len(x) + _DAMPING * lam / len(x))
         constant = spread <= 1e-12 * np.abs(mean)
         spread[constant] = np.maximum(np.abs(mean[constant]), 1)
         sources = {0: (mean, spread)}
@@ -109,8 +113,7 @@ class Solver:
 
     def solve(self, rng: np.random.Generator | None) -> Outcome:
         """Start from random weights, as often as needed and keeping the best; with no `rng`, from the network's own."""
-        work = len(self.x) * sum(matrix.size for matrix in self.network.theta)
-        with thread_pools().limit(limits=1 if work < _THREADED_WORK else None), np.errstate(all="ignore"):
+        with thread_pools().limit(limits=None if self._is_large else 1), np.errstate(all="ignore"):
             scaling = _Scaling.of(self.network, self.x, self.y, self.lam)
             if rng is None:
                 return self._run(scaling, scaling.point(self.network.theta), 0, 0)
@@ -141,7 +144,8 @@ class Solver:
         stopped: Stopped = "converged"
 
         def cost_and_slope(at: Matrix) -> tuple[float, Matrix]:
-            cost, gradient = objective(scaling.theta(at), self.network.activations, self.x, self.y, self.lam)
+            with thread_pools().limit(limits=threads) if self._is_large else nullcontext():
+                cost, gradient = objective(scaling.theta(at), self.network.activations, self.x, self.y, self.lam)
             if not history:
                 history.append(cost)
             return cost / unit, scaling.slope(gradient) / unit
@@ -165,10 +169,19 @@ class Solver:
 
         memory = _LONG_MEMORY if len(start) <= _SMALL_NETWORK else _SHORT_MEMORY
         options: Any = {"maxcor": memory, "maxiter": math.inf, "maxfun": math.inf, "ftol": 1e-13, "gtol": 1e-7}
-        result = minimize(cost_and_slope, start, jac=True, method="L-BFGS-B", callback=after_iteration, options=options)
+        # Only J gets threads: SciPy's BLAS is not NumPy's, and two sets of them would fight over the cores.
+        threads = min((pool["num_threads"] for pool in thread_pools().info()), default=1)
+        with thread_pools().limit(limits=1):
+            result = minimize(
+                cost_and_slope, start, jac=True, method="L-BFGS-B", callback=after_iteration, options=options
+            )
         if not np.isfinite(result.jac).all():
             stopped = "diverged"
         return Outcome(scaling.theta(point), history, stopped, len(history) - 1)
+
+    @cached_property
+    def _is_large(self) -> bool:
+        return len(self.x) * sum(matrix.size for matrix in self.network.theta) >= _THREADED_WORK
 
     @property
     def _has_hidden_layer(self) -> bool:
@@ -201,4 +214,4 @@ def thread_pools() -> Any:
     import scipy.optimize  # noqa: F401
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")

@@ -3,6 +3,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from thetalab import InputError, Network
+from thetalab.core import solver
 from thetalab.core.training import blank_network, identical_units, train
 from thetalab.datasets import dataset
 
@@ -98,3 +99,13 @@ def test_identical_units_are_pointed_out():
 def test_bad_requests_are_named(start, options, words):
     with pytest.raises(InputError, match=words):
         train(start, X, XOR, **options)
+
+
+def test_threads_change_no_result_and_are_left_as_they_were(monkeypatch):
+    def trained():
+        return train([2, 3, 1], [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], lam=0.001)
+
+    alone, before = trained(), solver.thread_pools().info()
+    monkeypatch.setattr(solver, "_THREADED_WORK", 0)
+    assert trained().cost == pytest.approx(alone.cost)
+    assert solver.thread_pools().info() == before
