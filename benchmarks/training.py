@@ -165,12 +165,12 @@ def _torch_gradient(network: Network, x: np.ndarray, targets: np.ndarray) -> Cal
 def _bare_arithmetic(network: Network, x: np.ndarray) -> Callable[[], Any]:
     """Only the matrix products and exponentials that a gradient needs, into arrays that exist already."""
     weights = [matrix[:, 1:].copy() for matrix in network.theta]
-    layers = [x.T, *(np.zeros((len(matrix), len(x))) for matrix in weights)]
+    layers = [x.T, *(np.full((len(matrix), len(x)), 0.5) for matrix in weights)]
     spare = [np.empty_like(layer) for layer in layers[1:]]
 
     def step() -> None:
         for index, matrix in enumerate(weights):
-            np.exp(np.matmul(matrix, layers[index], out=spare[index]), out=layers[index + 1])
+            np.exp(np.matmul(matrix, layers[index], out=spare[index]), out=spare[index])
             layers[index + 1] @ layers[index].T
             if index:
                 np.dot(matrix.T, layers[index + 1], out=spare[index - 1])
