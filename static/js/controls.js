@@ -1,17 +1,11 @@
 /** Buttons, menus, sliders and forms, bound by the data attributes that the templates give them. */
 
 import { data, on } from "./dom.js";
-import { dismiss, notify } from "./notices.js";
+import { notify } from "./notices.js";
 
 /** @param {import("./workbench.js").Workbench} bench */
 export function bindControls(bench) {
   const { root } = bench;
-
-  /** @param {import("./workbench.js").Action} action What was said of the network before may be untrue after it. */
-  function act(action) {
-    dismiss();
-    return bench.act(action);
-  }
 
   // The innermost control wins, so that a field in a clickable row is only a field.
   on(root, "click", "input, select, [data-set], [data-action], [data-toggle]", HTMLElement, (control) => {
@@ -22,11 +16,11 @@ export function bindControls(bench) {
       control.classList.add("pending");
       bench.set({ [toggle]: Number(control.textContent) });
     }
-    if (action && control instanceof HTMLButtonElement) act(JSON.parse(action)).catch(notify);
+    if (action && control instanceof HTMLButtonElement) bench.act(JSON.parse(action)).catch(notify);
   });
 
   on(root, "change", "select[data-action]", HTMLSelectElement, (select) => {
-    act({ ...data(select, "action"), [select.name]: select.value }).catch(notify);
+    bench.act({ ...data(select, "action"), [select.name]: select.value }).catch(notify);
   });
 
   // A dragged slider outruns the server, so only its newest value is sent next. The drag is one step to undo.
@@ -63,7 +57,7 @@ export function bindControls(bench) {
     event.preventDefault();
     showFormError(form, null);
     const action = { ...data(form, "action"), ...Object.fromEntries(new FormData(form)) };
-    act(action).catch((refusal) => showFormError(form, refusal));
+    bench.act(action).catch((refusal) => showFormError(form, refusal));
   });
   on(root, "input", "form[data-action]", HTMLFormElement, (form) => showFormError(form, null));
 }

@@ -1,7 +1,7 @@
 import { differsInWork, withChanges } from "./document.js";
 import { data } from "./dom.js";
 import { History } from "./history.js";
-import { notify, showOffline } from "./notices.js";
+import { dismiss, notify, showOffline } from "./notices.js";
 import { knownParts, patch } from "./patch.js";
 import { post, Refusal, readReply } from "./server.js";
 
@@ -105,6 +105,7 @@ export class Workbench extends EventTarget {
   /** @param {"undo" | "redo"} direction */
   travel(direction) {
     this.dispatchEvent(new Event("travel"));
+    dismiss();
     this.#enqueue(() => {
       const doc = this.history.travel(direction, this.document);
       this.#show(withChanges(doc, { "view.mode": this.document.view.mode }));
@@ -154,7 +155,10 @@ export class Workbench extends EventTarget {
    * @param {ActionOptions} options
    */
   #commit(doc, { gesture, undoable = true, quiet = false }) {
-    if (undoable && differsInWork(this.document, doc)) this.history.record(this.document, gesture);
+    if (undoable && differsInWork(this.document, doc)) {
+      this.history.record(this.document, gesture);
+      dismiss(); // What was said of the work may no longer be true.
+    }
     this.#show(doc, quiet);
   }
 

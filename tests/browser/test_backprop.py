@@ -54,3 +54,8 @@ def test_a_step_on_flat_ground_says_so_until_the_network_changes(visitor):
     expect(visitor.press("Backprop").press("Take a step").notice).to_contain_text("nearly 0")
     assert not visitor.press("Random").notice.text_content()
     assert not visitor.press("Take a step").notice.text_content()
+
+
+def test_a_message_goes_when_an_edit_outdates_it(visitor):
+    expect(visitor.press("Backprop").press("Check the gradient").notice).not_to_be_empty()
+    expect(visitor.type_weight("1,1,0", "-10").notice).to_be_empty()
