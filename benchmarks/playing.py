@@ -1,7 +1,7 @@
 """Repaints a second while Play trains, measured in Chromium with Train mode's default panels on."""
 
 from page import chromium_page
-from playwright.sync_api import Page
+from playwright.sync_api import Page, expect
 from serving import running_server
 
 SECONDS = 5
@@ -32,11 +32,12 @@ def press(page: Page, name: str) -> None:
 
 
 def repaints_per_second(page: Page, url: str, hidden_layers: int) -> list[float]:
-    """Surfaces, diagrams and epochs a second on the spiral, with this many hidden layers of 8 (two or more)."""
+    """Surfaces, diagrams and epochs a second on the spiral, with this many hidden layers of 8 (three or more)."""
     page.goto("about:blank")
     page.goto(url)
-    for name in ("Train", "Spiral dataset", *["Add layer"] * (hidden_layers - 2), "Random"):
+    for name in ("Train", "Spiral dataset", *["Add layer"] * (hidden_layers - 3), "Random"):
         press(page, name)
+    expect(page.locator(".title .shape")).to_have_text(f"2{'-8' * hidden_layers}-1")
     page.get_by_role("button", name="Play").click()
     page.wait_for_timeout(1000)
     return list(page.evaluate(COUNTER, SECONDS))
@@ -44,7 +45,7 @@ def repaints_per_second(page: Page, url: str, hidden_layers: int) -> list[float]
 
 def main() -> None:
     with running_server() as url, chromium_page() as page:
-        for layers in (2, 6):
+        for layers in (3, 6):
             surfaces, diagrams, epochs = repaints_per_second(page, url, layers)
             rates = f"surface and curves {surfaces:4.1f}/s   diagram {diagrams:4.1f}/s   epochs {epochs:3.0f}/s"
             print(f"{layers} hidden layers of 8   {rates}   target {TARGET}/s")
