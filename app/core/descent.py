@@ -2,13 +2,13 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
-from .arrays import Matrix, as_numbers
+from .arrays import Matrix
 from .backprop import all_finite, data_term, objective
 from .cost import penalty, require_lambda
 from .errors import InputError
@@ -57,17 +57,6 @@ class State:
     row: int = 0
     steps: int = 0
     moments: Matrix | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "moments": None if self.moments is None else self.moments.tolist()}
-
-    @classmethod
-    def from_dict(cls, fields: Mapping[str, Any]) -> "State":
-        counts = {name: fields.get(name, 0) for name in ("epoch", "row", "steps")}
-        for name, value in counts.items():
-            require_whole(value, name, least=0)
-        given = fields.get("moments")
-        return cls(**counts, moments=None if given is None else as_numbers(given, "moments", "moments"))
 
 
 @dataclass(frozen=True)

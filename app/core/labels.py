@@ -85,6 +85,11 @@ def one_hot(indices: NDArray[np.intp], outputs: int) -> Matrix:
     return rows
 
 
+def is_one_hot(y: Matrix) -> bool:
+    """Whether each row of targets stands for exactly one class, as those of `one_hot` do."""
+    return bool(((y == 0) | (y == 1)).all() and (y.shape[1] == 1 or (y.sum(axis=1) == 1).all()))
+
+
 def class_indices(rows: Matrix) -> NDArray[np.intp]:
     """The 0-based class of each row of outputs or targets."""
     indices: NDArray[np.intp] = (rows[:, 0] >= THRESHOLD).astype(np.intp) if rows.shape[1] == 1 else rows.argmax(axis=1)

@@ -13,7 +13,7 @@ from .cost import evaluate
 from .errors import InputError
 from .forward import Trace, forward, forward_outputs
 from .labels import Label, checked_classes, predict
-from .notation import count, listing, quote, theta_name
+from .notation import count, listing, quote, shape_name, theta_name
 
 FORMAT_VERSION = 1
 _OPTIONS = ("activations", "classes", "inputs", "name", "description")
@@ -115,7 +115,7 @@ class Network:
 
     def __repr__(self) -> str:
         title = f"{self.name!r} " if self.name else ""
-        return f"<Network {title}{'-'.join(map(str, self.sizes))} {', '.join(self.activations)}>"
+        return f"<Network {title}{shape_name(self.sizes)} {', '.join(self.activations)}>"
 
     def _repr_svg_(self) -> str:
         from ..figures.export import draw_svg

@@ -27,6 +27,11 @@ def weight_name(layer: int, u: int, v: int) -> str:
     return theta_name(layer) + subscript(index_pair(u, v))
 
 
+def shape_name(sizes: Sequence[int]) -> str:
+    """Layer sizes as 2-2-1."""
+    return "-".join(map(str, sizes))
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """1 unit, 2 units."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

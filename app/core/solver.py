@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Matrix
 from .backprop import data_term, objective
@@ -113,7 +114,7 @@ class Solver:
 
     def solve(self, rng: np.random.Generator | None) -> Outcome:
         """Start from random weights, as often as needed and keeping the best; with no `rng`, from the network's own."""
-        with thread_pools().limit(limits=None if self._is_large else 1), np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             scaling = _Scaling.of(self.network, self.x, self.y, self.lam)
             if rng is None:
                 return self._run(scaling, scaling.point(self.network.theta), 0, 0)
@@ -133,7 +134,7 @@ class Solver:
         gains = (_SATURATING_GAIN if name in ("sigmoid", "tanh") else 1 for name in self.network.activations)
         theta = random_theta(self.network.sizes, rng)
         # Nothing moves the weights of an input that never varies, and random ones would upset h wherever it does.
-        theta[0][:, 1:][:, np.ptp(self.x, axis=0) == 0] = 0
+        theta[0][:, 1:][:, self._constant_inputs] = 0
         return unroll([gain * matrix for gain, matrix in zip(gains, theta, strict=True)], BY_ROW)
 
     def _run(self, scaling: _Scaling, start: Matrix, used: int, restarts: int) -> Outcome:
@@ -178,6 +179,10 @@ class Solver:
         if not np.isfinite(result.jac).all():
             stopped = "diverged"
         return Outcome(scaling.theta(point), history, stopped, len(history) - 1)
+
+    @cached_property
+    def _constant_inputs(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.ptp(self.x, axis=0) == 0)
 
     @cached_property
     def _is_large(self) -> bool:

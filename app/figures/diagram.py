@@ -10,6 +10,7 @@ from ..core.arrays import Matrix
 from ..core.forward import Trace
 from ..core.gates import own_gates
 from ..core.network import Network
+from ..core.notation import shape_name
 from . import colours
 from .layout import Layout, Line, comfortable_gap, layout
 from .numbers import fixed, short
@@ -98,8 +99,8 @@ def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagra
     names = _side_names(network, longest=12 if style.width else 40)
     places = _fit(tuple(map(len, shown)), names, style)
     gates = {layer: own_gates(network, layer) for layer in range(2, last + 1)} if style.gates else {}
-    shape = "-".join(map(str, network.sizes))
-    diagram = Diagram(f"{_printable(network.name or 'Network')} ({shape})", places, style, [], [], [], [])
+    title = f"{_printable(network.name or 'Network')} ({shape_name(network.sizes)})"
+    diagram = Diagram(title, places, style, [], [], [], [])
 
     for layer, (indices, centres) in enumerate(zip(shown, places.columns, strict=True), 1):
         diagram.units.append([])

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..core.notation import count, subscript, theta_name, weight_name
+from ..core.notation import count, shape_name, subscript, theta_name, weight_name
 from . import colours, numbers
 from .symbols import Symbol, unit_symbol, weight_symbol
 
@@ -40,6 +40,7 @@ TEMPLATES.filters["cached"] = lru_cache(maxsize=2048, typed=True)
 TEMPLATES.globals.update(
     colours=colours,
     count=count,
+    shape_name=shape_name,
     Symbol=Symbol,
     theta_name=theta_name,
     unit_symbol=unit_symbol,

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import limits
-from ..core.arrays import Matrix
+from ..core.arrays import Matrix, raggedness
 from ..core.errors import InputError
-from ..core.notation import count, quote
+from ..core.notation import quote
 from .delimiters import SPACES, find_delimiter, split_lines
 from .numerals import MARKS, decimal_mark, decimal_question, plain, to_digits
 from .questions import check_choice
@@ -169,6 +169,5 @@ def _numbers(rows: Rows, name: str, decimal: str = "point") -> Digits:
             found = f"{quote(cells[column])}, not a number," if cells[column] else "an empty cell"
             raise InputError(f"{name} has {found} in row {number}, column {column + 1}", "file")
         if len(cells) != len(rows[0]):
-            ragged = f"row 1 has {count(len(rows[0]), 'value')} but row {number} has {len(cells)}"
-            raise InputError(f"{name} is ragged: {ragged}", "file")
+            raise InputError(raggedness([*map(len, rows)], name), "file")
     return np.array(values, dtype=object)

@@ -6,7 +6,7 @@ from io import StringIO
 from numpy.typing import ArrayLike
 
 from ..core.forward import forward_outputs
-from ..core.labels import Label, class_indices, correct_rows, encode, predict
+from ..core.labels import Label, class_indices, correct_rows, encode, is_one_hot, predict
 from ..core.network import Network
 from .data import numbered_inputs
 
@@ -26,10 +26,7 @@ def results_csv(network: Network, x: ArrayLike, y: ArrayLike | None = None) -> s
     if network.is_classifier:
         columns["prediction"] = predict(network, trace)
     if targets:
-        one_label_each = ((targets.y == 0) | (targets.y == 1)).all() and (
-            len(outputs) == 1 or (targets.y.sum(axis=1) == 1).all()
-        )
-        if network.is_classifier and one_label_each:
+        if network.is_classifier and is_one_hot(targets.y):
             columns["y"] = [targets.classes[index] for index in class_indices(targets.y)]
         else:
             columns.update(zip(names("y"), targets.y.T.tolist(), strict=True))

@@ -15,7 +15,7 @@ from ..core.activations import ACTIVATIONS
 from ..core.arrays import Matrix
 from ..core.errors import InputError
 from ..core.network import Network
-from ..core.notation import count, listing, quote
+from ..core.notation import count, listing, quote, shape_name
 from ..core.unrolling import roll
 from .contents import METADATA, UNREADABLE, Array, Variables, reading
 from .layers import LAYOUTS, find_layers, numeric, stack_layers
@@ -75,7 +75,7 @@ def network_from(variables: Variables, options: NetworkOptions) -> Network:
         fields["activations"] = as_list(options.activations)
     network = Network.from_dict({**fields, "theta": theta})
     if not settled and "activations" not in fields:
-        shape = "-".join(map(str, network.sizes))
+        shape = shape_name(network.sizes)
         raise OpenQuestion(
             "activations",
             f"The file holds the weights of a {shape} network but not its activations. Which follows each matrix?",

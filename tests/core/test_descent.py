@@ -1,4 +1,3 @@
-import json
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +7,9 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 from thetalab import InputError, Network
 from thetalab.core.descent import Settings, State, descend
 from thetalab.core.random import random_theta
+from thetalab.web.page.document import RunRecord
+from thetalab.web.page.run import Run
+from thetalab.web.page.store import Shelf
 
 RNG = np.random.default_rng(0)
 NETWORK = Network(random_theta([2, 3, 1], RNG), ["tanh", "sigmoid"])
@@ -56,7 +58,8 @@ def test_slicing_changes_nothing(settings, cut):
     network, state, costs = NETWORK, State(), []
     while state.epoch < 6:
         part = descend(network, X, Y, settings, state, **cut)
-        network, state = part.network, State.from_dict(json.loads(json.dumps(part.state.to_dict())))
+        saved = Run(NETWORK.theta, part.state).to_record(Shelf()).model_dump_json()
+        network, state = part.network, Run.of_record(RunRecord.model_validate_json(saved), Shelf()).state
         costs += part.costs
     assert (network, costs) == (whole.network, whole.costs)
 

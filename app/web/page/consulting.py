@@ -8,14 +8,12 @@ from fastapi.responses import HTMLResponse
 
 from ...core.diagnosis import Diagnosis, diagnose
 from ...core.errors import InputError
-from ...core.features import with_features
 from ...figures.templating import render
 from ...formats.pasted import read_in_order
 from ..replies import json_reply
 from ..schemas import Schema, Text
 from .actions.files import OpenFiles
 from .exchange import Posting, posting, validated
-from .importing import shape_of
 from .workspace import Workspace
 
 router = APIRouter()
@@ -27,7 +25,7 @@ def preview(posted: Posted) -> Response:
     plan = validated(OpenFiles, posted.fields).plan(posted.workspace, posted.context)
     return json_reply(
         {
-            "html": render("dialogs/preview.html", plan=plan, shape_of=shape_of),
+            "html": render("dialogs/preview.html", plan=plan),
             "hashes": [source.choices.hash for source in plan.sources],
             "ready": plan.workspace is not None,
             "needsALook": plan.needs_a_look,
@@ -56,12 +54,10 @@ def _diagnose(workspace: Workspace, reported: Reported) -> Diagnosis:
         raise InputError("There are no examples yet; open the ones that your code used")
     if not cost and not reported.gradient.strip():
         raise InputError("Type your J, paste your gradient, or both")
-    rows = workspace.training_rows
     return diagnose(
         # The targets are encoded already, and must not be taken for labels.
         workspace.network.replace(classes=None),
-        with_features(workspace.rows[rows], workspace.features),
-        workspace.y[rows],
+        *workspace.training_set(),
         workspace.lam,
         reported_cost=cost or None,
         reported_gradient=_gradient(reported.gradient) if reported.gradient.strip() else None,

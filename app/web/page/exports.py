@@ -8,7 +8,6 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from ...core.errors import InputError
-from ...core.features import with_features
 from ...core.labels import classes_of
 from ...core.network import Network
 from ...figures.arithmetic import unit_sum
@@ -52,7 +51,7 @@ def results_file(workspace: Posted) -> Response:
     # Rows of targets must not be taken for labels; labels must go to the units that they have on the page.
     as_labels = y.ndim == 1 or network.sizes[-1] > 1
     network = network.replace(classes=classes_of(network) if as_labels else None)
-    content = results_csv(network, with_features(workspace.rows, workspace.features), y)
+    content = results_csv(network, workspace.all_inputs, y)
     return download(content.encode("utf-8-sig"), f"{file_stem(network)}_results.csv", "text/csv")
 
 
@@ -101,7 +100,7 @@ def _arithmetic(workspace: Workspace) -> dict[str, object]:
 
 def _curl(workspace: Workspace, url: str) -> str:
     network, rows = workspace.network, workspace.training_rows
-    x, y = workspace.trace.a[1][rows], workspace.y[rows]
+    x, y = workspace.all_inputs[rows], workspace.y[rows]
     if not len(x):
         raise InputError("The cost needs at least one example")
     _require_pasteable(x.size + sum(matrix.size for matrix in network.theta))

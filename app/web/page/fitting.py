@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ... import limits
 from ...core.arrays import Matrix
 from ...core.errors import InputError
-from ...core.labels import class_indices, classes_of, encode, predict
+from ...core.labels import class_indices, classes_of, encode, is_one_hot, predict
 from ...core.network import Network
 from ...core.notation import count
 from ...core.random import random_theta
@@ -25,7 +25,7 @@ _MOST_NUMBERED_CLASSES = 30
 def labels_of(workspace: Workspace) -> NDArray[Any]:
     """The examples' labels where each has one class, else their rows of targets."""
     network, y = workspace.network, workspace.y
-    if network.is_classifier and np.isin(y, (0, 1)).all() and (y.shape[1] == 1 or (y.sum(axis=1) == 1).all()):
+    if network.is_classifier and is_one_hot(y):
         return np.array(classes_of(network), dtype=object)[class_indices(y)]
     return y
 

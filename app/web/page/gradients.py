@@ -22,11 +22,6 @@ def shows_gradients(workspace: Workspace) -> bool:
     return workspace.view.mode == "backprop" and len(workspace.y) > 0
 
 
-def gradient_of(workspace: Workspace) -> list[Matrix]:
-    rows = workspace.training_rows
-    return backpropagate(workspace.network, workspace.trace.rows(rows), workspace.y[rows], workspace.lam).gradient
-
-
 def backward_pass(workspace: Workspace) -> Backward:
     """Of the example that is fed in. δ needs a target, so inputs typed over the example's play no part."""
     row = min(workspace.view.row, len(workspace.y) - 1)

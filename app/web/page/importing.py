@@ -8,7 +8,7 @@ from ... import limits
 from ...core.errors import InputError
 from ...core.labels import classes_of
 from ...core.network import Network
-from ...core.notation import count, listing
+from ...core.notation import count, listing, shape_name
 from ...formats import Data
 from ...formats.examples import example_names
 from ...formats.opening import stem_of
@@ -105,14 +105,16 @@ def _holder(sources: list[Source], holding: str, noun: str) -> Source | None:
 
 def _open_network(plan: Plan, current: Workspace, network: Network) -> None:
     view = View(mode=current.view.mode)
-    plan.outcome = f"The {shape_of(network)} network has no examples yet: open a data file next."
+    plan.outcome = f"The {shape_name(network.sizes)} network has no examples yet: open a data file next."
     if len(current.y):
         try:
             plan.workspace = with_network(current, network)
         except InputError as error:
             plan.outcome = f"{_plainly(error)}, so the examples are put aside. Open data that fits, or undo."
         else:
-            plan.outcome = f"The {shape_of(network)} network keeps the {count(len(current.y), 'example')} on the page."
+            plan.outcome = (
+                f"The {shape_name(network.sizes)} network keeps the {count(len(current.y), 'example')} on the page."
+            )
     plan.workspace = plan.workspace or replace(Workspace.of_network(network), lam=current.lam, view=view)
 
 
@@ -122,7 +124,7 @@ def _open_data(plan: Plan, current: Workspace, source: Source, data: Data, netwo
     plan.needs_a_look = bool(data.columns or data.notes) or data.y is None
     if network:
         plan.workspace = with_data(current, network, data)
-        plan.outcome = f"The {shape_of(network)} network takes the {count(len(data.x), 'example')}."
+        plan.outcome = f"The {shape_name(network.sizes)} network takes the {count(len(data.x), 'example')}."
     else:
         _find_network(plan, current, source, data)
     if data.y is None:
@@ -139,7 +141,7 @@ def _find_network(plan: Plan, current: Workspace, source: Source, data: Data) ->
         kind = plan.kind = source.choices.kind or (old_kind if kept and _is_own(current) else likely_kind(data.y))
     plan.could_keep_network = kept is not None and kind == old_kind and data.y is not None
     if kept and kind == old_kind and not (source.choices.fresh and plan.could_keep_network):
-        plan.workspace, plan.outcome = kept, f"The {shape_of(old)} network on the page takes the {examples}."
+        plan.workspace, plan.outcome = kept, f"The {shape_name(old.sizes)} network on the page takes the {examples}."
         if old.classes and kept.network.classes != old.classes:
             plan.outcome += f" Its outputs now stand for {listing(classes_of(kept.network))}."
             plan.needs_a_look = True
@@ -147,7 +149,7 @@ def _find_network(plan: Plan, current: Workspace, source: Source, data: Data) ->
     fresh = fresh_network(data, kind, source.title)
     plan.workspace, plan.needs_a_look = with_data(current, fresh, data), True
     output = " and a linear output" if kind == "number" else ""
-    plan.outcome = f"The {examples} get a fresh {shape_of(fresh)} network, with random weights{output}."
+    plan.outcome = f"The {examples} get a fresh {shape_name(fresh.sizes)} network, with random weights{output}."
     if misfit and _is_own(current):
         plan.outcome = f"{misfit}. {plan.outcome}"
 
@@ -165,10 +167,6 @@ def _keeping_network(current: Workspace, data: Data) -> tuple[Workspace | None, 
 def _is_own(workspace: Workspace) -> bool:
     """A built-in network says nothing about how a user's file is meant."""
     return not isinstance(workspace.origin, str)
-
-
-def shape_of(network: Network) -> str:
-    return "-".join(map(str, network.sizes))
 
 
 def _plainly(error: InputError) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ... import limits
 from ...core.arrays import Matrix, require_finite
+from ...core.backprop import backpropagate
 from ...core.cost import Cost, cost_of
 from ...core.descent import Settings, penalized_cost
 from ...core.errors import InputError
@@ -180,6 +181,12 @@ class Workspace:
         """J over the training examples, if there are any."""
         rows = self.training_rows
         return cost_of(self.network, self.outputs.rows(rows), self.y[rows], self.lam) if len(self.y) else None
+
+    @cached_property
+    def gradient(self) -> list[Matrix]:
+        """∂J/∂Θ over the training examples."""
+        rows = self.training_rows
+        return backpropagate(self.network, self.trace.rows(rows), self.y[rows], self.lam).gradient
 
     @cached_property
     def settings(self) -> Settings:

@@ -10,7 +10,6 @@ from ....core.backprop import all_finite
 from ....core.errors import InputError
 from ....core.gradient_check import check_gradient
 from ....figures.numbers import rounded
-from ..gradients import gradient_of
 from ..workspace import Workspace
 from .base import Action, Context
 
@@ -22,7 +21,7 @@ class GradientStep(Action, name="gradient_step"):
 
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
         _require_examples(workspace)
-        pairs = zip(workspace.network.theta, gradient_of(workspace), strict=True)
+        pairs = zip(workspace.network.theta, workspace.gradient, strict=True)
         with np.errstate(over="ignore"):
             theta = [matrix - self.rate * gradient for matrix, gradient in pairs]
         if not all_finite(theta):
@@ -30,7 +29,7 @@ class GradientStep(Action, name="gradient_step"):
         stepped = replace(workspace, network=workspace.network.replace(theta=theta))
         if workspace.cost and stepped.cost and stepped.cost.total > workspace.cost.total:
             context.notice = "J went up: the step overshot. Undo it and try a smaller α."
-        elif max(np.abs(gradient).max() for gradient in gradient_of(workspace)) < _FLAT:
+        elif max(np.abs(gradient).max() for gradient in workspace.gradient) < _FLAT:
             context.notice = "Every slope is nearly 0 here, so a step changes little. Try it from random weights."
         return stepped
 

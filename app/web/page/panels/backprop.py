@@ -6,7 +6,7 @@ import numpy as np
 
 from ....core.gradient_check import cost_along, numerical_slope
 from ....figures.axes import Axis, Plot
-from ..gradients import gradient_of, shows_gradients
+from ..gradients import shows_gradients
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -23,7 +23,7 @@ def slope_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
     network, rows, (layer, u, v) = workspace.network, workspace.training_rows, workspace.weight
     problem = (network, workspace.trace.rows(rows), workspace.y[rows], workspace.lam, workspace.weight)
     here, cost = float(network.theta[layer - 1][u - 1, v]), workspace.cost.total
-    slope = float(gradient_of(workspace)[layer - 1][u - 1, v])
+    slope = float(workspace.gradient[layer - 1][u - 1, v])
 
     reach = max(3.0, 0.6 * abs(here))
     axis = Axis.around([here - reach, here + reach])

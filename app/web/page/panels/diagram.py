@@ -6,7 +6,7 @@ from typing import Any
 from ....core.activations import ACTIVATIONS
 from ....figures import colours
 from ....figures.diagram import PAGE_MARGIN, Style, build_diagram
-from ..gradients import backward_pass, gradient_of, shows_gradients
+from ..gradients import backward_pass, shows_gradients
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -17,7 +17,7 @@ def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     network, style = workspace.network, Style(frame.labels, width=frame.width, focus=workspace.focus)
     if shows_gradients(workspace):
         backward = backward_pass(workspace)
-        style = replace(style, gates=False, gradient=gradient_of(workspace), delta=backward.delta)
+        style = replace(style, gates=False, gradient=workspace.gradient, delta=backward.delta)
         diagram = build_diagram(network, backward.trace, style)
         hint = f"Edges show ∂J/∂Θ: click one. Units show δ for example {backward.row + 1}."
     else:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ....figures.arithmetic import delta_sum, layer_step, unit_sum
 from ....figures.curves import activation_curve
-from ..gradients import backward_pass, gradient_of, shows_gradients
+from ..gradients import backward_pass, shows_gradients
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -28,6 +28,6 @@ def _delta(workspace: Workspace) -> dict[str, Any]:
         "row": backward.row,
         "sum": delta_sum(network, backward.trace, backward.y, backward.delta, layer + 1, u),
         "source_value": backward.trace.a[layer][0, v - 1] if v else 1,
-        "slope": gradient_of(workspace)[layer - 1][u - 1, v],
+        "slope": workspace.gradient[layer - 1][u - 1, v],
         "decay": workspace.lam / workspace.training_rows.stop * network.theta[layer - 1][u - 1, v] if v else 0,
     }

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ....core.arrays import Matrix
 from ....figures.images import heat_map
-from ..gradients import gradient_of, shows_gradients
+from ..gradients import shows_gradients
 from ..workspace import Workspace
 from .frame import Frame
 
@@ -22,7 +22,7 @@ def matrices_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     theta = workspace.network.theta
     all_fit = sum(matrix.size for matrix in theta) <= _MOST_CELLS_AT_ONCE
     layers = range(1, len(theta) + 1) if all_fit else [workspace.weight[0]]
-    gradient = gradient_of(workspace) if shows_gradients(workspace) else [None] * len(theta)
+    gradient = workspace.gradient if shows_gradients(workspace) else [None] * len(theta)
     return {
         "matrices": [_shown(layer, theta[layer - 1], gradient[layer - 1]) for layer in layers],
         "tabs": not all_fit and len(theta) > 1,

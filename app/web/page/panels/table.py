@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from ....core.labels import classes_of
+from ....core.labels import classes_of, is_one_hot
 from ....figures.tables import table_rows, unit_columns
 from ..workspace import MOST_TRUTH_TABLE_INPUTS, Workspace
 from .frame import Frame
@@ -40,9 +40,7 @@ def table_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
 
 def _has_one_class_per_row(workspace: Workspace) -> bool:
     y = workspace.y
-    if not ((y == 0) | (y == 1)).all():
-        return False
-    return bool((y.sum(axis=1) == 1).all()) if y.shape[1] > 1 else workspace.network.classes not in (None, (0, 1))
+    return is_one_hot(y) and (y.shape[1] > 1 or workspace.network.classes not in (None, (0, 1)))
 
 
 def _shown_units(workspace: Workspace, one_of_k: bool) -> list[tuple[int, int]]:
