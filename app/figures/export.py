@@ -42,7 +42,7 @@ def diagram_file(diagram: Diagram, format: FigureFormat) -> bytes:
 
 
 def diagram_svg(diagram: Diagram) -> str:
-    return render("figures/diagram.svg", diagram=diagram, part=_uncached_part)
+    return render("figures/diagram.svg", diagram=diagram, part=_uncached_part, cut="")
 
 
 def _uncached_part(tag: str, name: str, macro: Callable[..., str], *arguments: object) -> Markup:

@@ -48,7 +48,7 @@ class Channel(AnyWidget):
             if kind == "first":
                 request = Message(order["body"].encode(), [bytes(part) for part in parts])
                 replies = self._answer(request, order["sender"], order["revision"])
-                if action_of(request).streams():
+                if action_of(request).replies_many_times:
                     self._streams[id_] = replies
                     self._take_turn(id_)
                 else:

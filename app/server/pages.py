@@ -1,7 +1,7 @@
 """The pages, and the route that carries their messages to the workbench and back."""
 
-from collections.abc import AsyncIterator
-from contextlib import closing
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, closing
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -29,9 +29,7 @@ def workbench(request: Request) -> HTMLResponse:
 
 @router.get("/embed")
 def embed(request: Request) -> HTMLResponse:
-    response = _page(request, "embed_page")
-    response.headers["Content-Security-Policy"] = POLICY
-    return response
+    return _page(request, "embed_page", may_be_framed=True)
 
 
 @router.get("/lesson")
@@ -41,10 +39,7 @@ def lesson(request: Request) -> HTMLResponse:
 
 @router.get("/practice")
 def practice(request: Request) -> HTMLResponse:
-    """A course page may put it in a frame."""
-    response = _page(request, "practice_page")
-    response.headers["Content-Security-Policy"] = POLICY
-    return response
+    return _page(request, "practice_page", may_be_framed=True)
 
 
 @router.get("/teach")
@@ -65,24 +60,32 @@ async def messages(request: Request) -> Response:
     message = unpack(packed) if len(packed) <= _QUICK_TO_UNPACK_BYTES else await run_in_threadpool(unpack, packed)
     del packed  # An upload is not kept twice while it is worked on.
     action = action_of(message)
-    if action.streams():
+    replies = _replies(message, capacity, action.trains)
+    if action.replies_many_times:
         await capacity.admit_training(request.scope["job"])
-        return StreamingResponse(_stream(message, capacity), headers={"X-Accel-Buffering": "no"})
-    [reply] = await capacity.step(lambda: [*filter(None, answer(message))], trains=action.trains)
+        return StreamingResponse(_stream(replies), headers={"X-Accel-Buffering": "no"})
+    async with aclosing(replies):
+        reply = await anext(replies)
     # A reply without parts is one line of JSON, and a proxy that is told so compresses it.
     return Response(pack(reply), media_type="application/octet-stream" if reply.parts else "application/json")
 
 
-async def _stream(message: Message, capacity: Capacity) -> AsyncIterator[bytes]:
+async def _replies(message: Message, capacity: Capacity, trains: bool) -> AsyncGenerator[Message]:
     with closing(answer(message)) as steps:
+        while (reply := await capacity.step(lambda: next(steps, _END), trains=trains)) is not _END:
+            if reply:
+                yield reply
+
+
+async def _stream(replies: AsyncGenerator[Message]) -> AsyncIterator[bytes]:
+    async with aclosing(replies):
         try:
-            while (reply := await capacity.step(lambda: next(steps, _END), trains=True)) is not _END:
-                if reply:
-                    yield pack(reply)
+            async for reply in replies:
+                yield pack(reply)
         except Interrupted as interruption:
             yield pack(refusal(interruption))
 
 
-def _page(request: Request, kind: str) -> HTMLResponse:
+def _page(request: Request, kind: str, may_be_framed: bool = False) -> HTMLResponse:
     query = {**request.query_params, "type": kind, "root": request.scope.get("root_path", "")}
-    return HTMLResponse(page_html(query))
+    return HTMLResponse(page_html(query), headers={"Content-Security-Policy": POLICY} if may_be_framed else None)

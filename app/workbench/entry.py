@@ -12,9 +12,9 @@ from ..core.notation import Notation, printing_in
 from ..errors import InputError
 from ..jobs import Interrupted
 from ..refusals import OUT_OF_MEMORY, error_detail, input_detail, validation_details
-from .actions.base import Action, Context, Upload
+from .actions.base import Action, Context, Glimpse, Upload
 from .messages import Message, Request
-from .panels import render_panels
+from .panels import render_glimpse, render_panels
 from .queries import Query, Subject
 from .state.conversion import document_of
 from .state.store import MissingMatrixError
@@ -100,13 +100,16 @@ def _replies(request: Request, parts: Sequence[bytes]) -> Replies:
         result = _parse(Query.kinds, request.query).answer(subject)
         yield Message.of({"result": result}, subject.attachments)
     elif request.action is not None:
-        for workspace in _parse(Action.kinds, request.action).stream(subject.workspace, context):
-            yield _changed(workspace, request, context) if workspace else None
+        glimpses = []
+        for step in _parse(Action.kinds, request.action).stream(subject.workspace, context):
+            if isinstance(step, Glimpse):
+                glimpses.append(render_glimpse(step.workspace, request.panels, request.frame))
+            yield _changed(step, glimpses, request, context) if isinstance(step, Workspace) else None
     else:
         yield Message.of({"panels": render_panels(subject.workspace, request.panels, request.frame)})
 
 
-def _changed(workspace: Workspace, request: Request, context: Context) -> Message:
+def _changed(workspace: Workspace, glimpses: Sequence[object], request: Request, context: Context) -> Message:
     """A new document. The large matrices that are new to the page go with it as parts."""
     if request.notation and not workspace.view.notation:
         workspace = workspace.looking_at(notation=request.notation)
@@ -116,6 +119,7 @@ def _changed(workspace: Workspace, request: Request, context: Context) -> Messag
     matrices = context.cache.hand_over()
     content = {
         "panels": panels,
+        "glimpses": glimpses,
         "document": document,
         "matrices": list(matrices),
         "notice": context.notice,

@@ -4,7 +4,15 @@ import { storedHashes } from "./state/document.js";
 
 /** @typedef {import("./state/document.js").Doc} Doc */
 /** @typedef {{document?: Doc} & Record<string, unknown>} Request As app/workbench/messages.py defines it. */
-/** @typedef {{panels: Record<string, string>, document?: Doc, notice?: string, result?: any, parts: Blob[]}} Reply */
+/**
+ * @typedef {object} Reply
+ * @property {Record<string, string>} panels
+ * @property {Record<string, string[]>[]} [glimpses] The moving pieces of each panel, in the frames before this one.
+ * @property {Doc} [document]
+ * @property {string} [notice]
+ * @property {any} [result]
+ * @property {Blob[]} parts
+ */
 /** @typedef {{msg: string, type?: string, loc?: unknown[], ctx?: any}} Detail */
 /** @typedef {{files?: File[] | undefined, signal?: AbortSignal | undefined}} Sending */
 /** @typedef {{body: any, parts: Blob[]}} Message */

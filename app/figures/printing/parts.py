@@ -10,6 +10,9 @@ from markupsafe import Markup
 from ...core.notation import current_notation
 from ...json_text import to_json
 
+CUT = Markup("<!--cut-->")
+"""During Play it stands before and after each piece of a panel that changes with every frame."""
+
 
 def _key(tag: str, name: str, macro: Callable[..., str], *arguments: object) -> object:
     return tag, name, macro, current_notation(), blake2b(to_json(arguments)).digest()

@@ -59,3 +59,7 @@ TEMPLATES.globals.update(
 
 def render(template: str, **context: object) -> str:
     return TEMPLATES.get_template(template).render(context)
+
+
+def render_macro(template: str, name: str, *arguments: object) -> str:
+    return str(getattr(TEMPLATES.get_template(template).module, name)(*arguments))

@@ -15,6 +15,12 @@ class Upload(NamedTuple):
     content: bytes
 
 
+class Glimpse(NamedTuple):
+    """A moment on the way to an action's result. The page gets its moving pictures, and no document."""
+
+    workspace: Workspace
+
+
 @dataclass
 class Context:
     """What came with the request, and what goes back besides the document and the panels."""
@@ -33,20 +39,16 @@ class Action(BaseModel):
     kinds: ClassVar[dict[str, type["Action"]]] = {}
     # A busy host lets edits go ahead of a step of training.
     trains: ClassVar[bool] = False
+    replies_many_times: ClassVar[bool] = False
 
     def __init_subclass__(cls, name: str | None = None) -> None:
         super().__init_subclass__()
         if name:
             Action.kinds[name] = cls
 
-    @classmethod
-    def streams(cls) -> bool:
-        """Whether it may reply many times."""
-        return cls.stream is not Action.stream
-
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
         raise NotImplementedError
 
-    def stream(self, workspace: Workspace, context: Context) -> Iterator[Workspace | None]:
-        """A long action overrides this in place of `apply`, and yields a workspace or None every few milliseconds."""
+    def stream(self, workspace: Workspace, context: Context) -> Iterator[Workspace | Glimpse | None]:
+        """A long action overrides this in place of `apply`, and yields every few milliseconds, if only None."""
         yield self.apply(workspace, context)

@@ -94,6 +94,8 @@ class Standardize(Action, name="standardize"):
 class ChooseLambda(Action, name="choose_lambda"):
     """By validation within the training examples, so that the test ones stay a fair test."""
 
+    trains = replies_many_times = True
+
     def stream(self, workspace: Workspace, context: Context) -> Iterator[Workspace | None]:
         require_method(workspace.network, "lbfgs")
         x, targets = workspace.results.training_examples()

@@ -1,10 +1,11 @@
-"""Training to watch. Play asks for one short slice after another; Solve runs L-BFGS, and restarts it if stuck."""
+"""Training to watch. Play asks for one short round after another; Solve runs L-BFGS, and restarts it if stuck."""
 
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from ... import limits
@@ -15,31 +16,39 @@ from ...training.solver import Solver
 from ..state.playing import Playing, held_out_set, options_of, signature
 from ..state.run import Run, thinned
 from ..state.workspace import Workspace
-from .base import Action, Context
+from .base import Action, Context, Glimpse
 
 # Slices run in the web process, where others' edits wait behind them.
 _SLICE_SECONDS = 0.005
+# Where frames come slowly a round has fewer, so that its digits and any edit are not kept waiting.
+_ROUND_SECONDS = 0.07
 _ITERATIONS, _FRAME_SECONDS = 2_000, 0.1
 # Frames grow rarer for large networks, so that sending their weights stays a small part of the work.
 _WEIGHTS_PER_SECOND = 500_000
 
 
 class Descend(Action, name="descend"):
-    """Up to `epochs` more epochs. `played` is how many seconds ago Play was pressed."""
+    """Up to `epochs` more epochs, shown in up to `frames` frames. `played` is how many seconds ago Play was pressed."""
 
     trains = True
 
     epochs: Annotated[int, Field(ge=1, le=1000)] = 1
+    frames: Annotated[int, Field(ge=1, le=12)] = 1
     played: float = 0.0
 
-    def apply(self, workspace: Workspace, context: Context) -> Workspace:
-        playing = Playing(workspace)
-        playing.advance(self.epochs, _SLICE_SECONDS)
-        return playing.workspace(out_of_time=self.played >= limits.TRAINING_SECONDS.value)
+    def stream(self, workspace: Workspace, context: Context) -> Iterator[Workspace | Glimpse]:
+        playing, reply_due = Playing(workspace), time.monotonic() + _ROUND_SECONDS
+        shares = np.array_split(range(self.epochs), min(self.frames, self.epochs))
+        for frame, epochs in enumerate(shares, 1):
+            playing.advance(len(epochs), _SLICE_SECONDS)
+            if frame == len(shares) or playing.has_stopped or time.monotonic() >= reply_due:
+                break
+            yield Glimpse(playing.workspace())
+        yield playing.workspace(out_of_time=self.played >= limits.TRAINING_SECONDS.value)
 
 
 class Solve(Action, name="solve"):
-    trains = True
+    trains = replies_many_times = True
 
     def stream(self, workspace: Workspace, context: Context) -> Iterator[Workspace | None]:
         return solving(workspace)

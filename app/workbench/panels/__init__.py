@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...figures.printing.parts import part
+from ...figures.printing.parts import CUT, part
 from ...figures.printing.templating import render
 from ..state.conversion import document_of
 from ..state.store import MatrixCache
@@ -15,7 +15,7 @@ from .backprop import backprop_panel, history_panel, slope_panel
 from .blanks import blanks_panel, gives_away
 from .challenge import challenge_panel
 from .cost import cost_panel
-from .diagram import diagram_panel, walk_panel
+from .diagram import diagram_panel, moving_diagram, walk_panel
 from .frame import Frame
 from .heading import check_panel, modes_panel, presets_panel, title_panel
 from .inspector import inspector_panel
@@ -23,9 +23,9 @@ from .matrices import matrices_panel
 from .pictures import pictures_panel
 from .surfaces import surfaces_panel
 from .table import table_panel
-from .training import data_panel, progress_panel, settings_panel
+from .training import data_panel, moving_curves, progress_panel, settings_panel
 
-__all__ = ["EMBEDDABLE", "Frame", "Mount", "render_panels"]
+__all__ = ["EMBEDDABLE", "Frame", "Mount", "render_glimpse", "render_panels"]
 
 # A function returns None when its panel has nothing to show.
 PANELS: dict[str, Callable[[Workspace, Frame], dict[str, Any] | None]] = {
@@ -50,6 +50,13 @@ PANELS: dict[str, Callable[[Workspace, Frame], dict[str, Any] | None]] = {
     "check": check_panel,
     "challenge": challenge_panel,
 }
+# These have pictures that follow every frame of Play. A function draws those alone, faster than the whole panel would.
+MOVING: dict[str, Callable[[Workspace, Frame], list[str]] | None] = {
+    "diagram": moving_diagram,
+    "progress": moving_curves,
+    "surfaces": None,
+    "pictures": None,
+}
 EMBEDDABLE = {
     "diagram": "Diagram",
     "table": "Table",
@@ -64,6 +71,16 @@ EMBEDDABLE = {
 
 def render_panels(workspace: Workspace, names: Iterable[str], frame: Frame) -> dict[str, str]:
     return {name: _render_panel(name, workspace, frame) for name in dict.fromkeys(names) if name in PANELS}
+
+
+def render_glimpse(workspace: Workspace, names: Iterable[str], frame: Frame) -> dict[str, list[str]]:
+    """Of each panel that has moving pictures, the pieces that its template puts between two cuts."""
+    glimpse = {}
+    for name in MOVING.keys() & names:
+        draw = MOVING[name]
+        pieces = draw(workspace, frame) if draw else _render_panel(name, workspace, frame).split(CUT)[1::2]
+        glimpse[name] = list(map(_tight, pieces))
+    return glimpse
 
 
 @dataclass(frozen=True)
@@ -89,8 +106,12 @@ def _render_panel(name: str, workspace: Workspace, frame: Frame) -> str:
     context = PANELS[name](workspace, frame)
     if context is None:
         return ""
-    shared = {"ws": workspace, "network": workspace.network, "frame": frame, "part": part}
+    shared = {"ws": workspace, "network": workspace.network, "frame": frame, "part": part, "cut": CUT * frame.moving}
     if gives_away(name, workspace, workspace.unrevealed):
         name, context = "withheld", {"name": name}
-    # Each line break between tags would be one more node for the browser to parse and compare.
-    return render(f"panels/{name}.html", **shared, **context).replace(">\n<", "><")
+    return _tight(render(f"panels/{name}.html", **shared, **context))
+
+
+def _tight(html: str) -> str:
+    """Each line break between tags would be one more node for the browser to parse and compare."""
+    return html.replace(">\n<", "><")

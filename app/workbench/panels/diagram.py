@@ -9,22 +9,24 @@ from ...core.maths import G
 from ...core.notation import spell
 from ...datasets.presets import PRESETS
 from ...figures import colours
-from ...figures.diagram import PAGE_MARGIN, Style, build_diagram
+from ...figures.diagram import PAGE_MARGIN, Diagram, Style, build_diagram
 from ...figures.layout import LEAST_SCALE
 from ...figures.paths import Paths
+from ...figures.printing.templating import render_macro
 from ..state.walk import Stop, current_stop, stops, walked
 from ..state.workspace import Workspace
 from .frame import Frame
 from .surfaces import painter_of, units_can_hold_surfaces, units_hold_surfaces
 
+_PARTS = "figures/diagram-parts.svg"
 _FIRST_NETWORK = PRESETS["xnor"].network
 _MEANINGS = {colours.POSITIVE: "positive", colours.NEGATIVE: "negative"} | {c: g for g, c in colours.GATES.items()}
 
 
 def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     network, view = workspace.network, workspace.view
-    style, trace = on_show(workspace, Style(frame.labels, width=frame.width, height=frame.height, moving=frame.moving))
-    diagram = build_diagram(network, trace, style)
+    diagram = _diagram(workspace, frame)
+    style = diagram.style
     has_slopes = workspace.slopes.are_shown and not current_stop(workspace)
     if style.blanks.places or view.composing:
         hint = "" if frame.controls else "Click a ? to reveal it."
@@ -53,6 +55,17 @@ def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
         "legend": [(colour, meaning) for colour, meaning in _MEANINGS.items() if colour in used] + bias,
         "activations": list(G),
     }
+
+
+def moving_diagram(workspace: Workspace, frame: Frame) -> list[str]:
+    diagram = _diagram(workspace, frame)
+    images = [render_macro(_PARTS, "layer_image", *image) for image in diagram.layer_images]
+    return [render_macro(_PARTS, "edges", diagram.edges), *images]
+
+
+def _diagram(workspace: Workspace, frame: Frame) -> Diagram:
+    style, trace = on_show(workspace, Style(frame.labels, width=frame.width, height=frame.height, moving=frame.moving))
+    return build_diagram(workspace.network, trace, style)
 
 
 def on_show(workspace: Workspace, style: Style) -> tuple[Style, Trace]:

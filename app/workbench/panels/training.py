@@ -12,6 +12,7 @@ from ...figures.pictures import Canvas
 from ...figures.plots.curves import cost_curves, scatter_preview
 from ...figures.plots.surfaces import Painter
 from ...figures.printing.numbers import rounded, trivial_text
+from ...figures.printing.templating import render_macro
 from ...training.advice import Adviser, Remedies, are_large, symmetry_warnings
 from ...training.options import is_perceptron, require_method
 from ...training.progress import EXPLANATIONS, UNFINISHED
@@ -62,6 +63,11 @@ def progress_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
         "remark": _why_it_stopped(run) if as_left else "",
         "warnings": _warnings(workspace, frame, scores[0], run if as_left else None)[:2],
     }
+
+
+def moving_curves(workspace: Workspace, frame: Frame) -> list[str]:
+    run = workspace.run or Run(workspace.network.theta)
+    return [render_macro("figures/plot.svg", "costs", cost_curves(run.train, run.test, run.position.epoch))]
 
 
 def data_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:

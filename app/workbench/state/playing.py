@@ -88,6 +88,10 @@ class Playing:
     def epoch(self) -> int:
         return self._step.position.epoch if self._step else self._run.position.epoch
 
+    @property
+    def has_stopped(self) -> bool:
+        return self._stopped is not None
+
     def advance(self, epochs: int, seconds: float) -> None:
         """Take a step, and go on for that many epochs or seconds."""
         last_epoch, deadline = self.epoch + epochs, time.monotonic() + seconds

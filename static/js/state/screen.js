@@ -5,13 +5,14 @@ import { patch } from "../editing/patch.js";
 import { showOffline } from "../notices.js";
 import { valueAt } from "./document.js";
 import { setLocked } from "./lock.js";
+import { Reel } from "./reel.js";
 
 const NOTICEABLE_MS = 600;
 const OVERDUE_MS = 5000;
 
 export class Screen {
-  /** @type {Record<string, string> | null} Panels that wait for the next frame. */
-  #due = null;
+  #reel = new Reel();
+  #frameRequest = 0;
   /** Whether controls may hold values that were refused. */
   #doubtful = false;
   /** A selector for the controls that take no input. */
@@ -37,26 +38,40 @@ export class Screen {
    * @param {boolean} stale Whether values have been set since they were asked for.
    */
   paint(panels, stale) {
-    const [due, locked] = [{ ...this.#due, ...panels }, this.#locked];
-    this.#due = null;
+    cancelAnimationFrame(this.#frameRequest);
+    this.#patch({ ...this.#reel.takeAll(), ...panels }, stale);
+  }
+
+  /**
+   * Paint a round of training over the browser's next frames.
+   * @param {import("../transport.js").Reply} round
+   * @param {number} lasts In milliseconds.
+   * @param {() => boolean} isStale
+   */
+  play(round, lasts, isStale) {
+    const showNext = (/** @type {number} */ now) => {
+      const panels = this.#reel.takeDue(now);
+      if (!this.#reel.isEmpty) this.#frameRequest = requestAnimationFrame(showNext);
+      if (panels) this.#patch(panels, isStale());
+    };
+    if (this.#reel.isEmpty) this.#frameRequest = requestAnimationFrame(showNext);
+    this.#reel.add(round, lasts);
+  }
+
+  /**
+   * @param {Record<string, string>} panels
+   * @param {boolean} stale
+   */
+  #patch(panels, stale) {
+    const locked = this.#locked;
     this.lock("");
     for (const panel of this.#panels()) {
-      const html = due[panel.getAttribute("data-panel") ?? ""];
+      const html = panels[panel.getAttribute("data-panel") ?? ""];
       if (html !== undefined) patch(panel, html, { stale, thorough: this.#doubtful });
     }
     this.lock(locked);
     this.#doubtful &&= stale;
     this.patched();
-  }
-
-  /**
-   * Paint with the browser's next frame, so that the next request can leave first.
-   * @param {Record<string, string>} panels
-   * @param {() => boolean} isStale
-   */
-  paintSoon(panels, isStale) {
-    if (!this.#due) requestAnimationFrame(() => this.#due && this.paint({}, isStale()));
-    this.#due = { ...this.#due, ...panels };
   }
 
   /** @param {string} selector What to lock. Everything else is unlocked. */

@@ -19,6 +19,7 @@ import { confirm, edited, findFaults, without } from "./unconfirmed.js";
  * @property {boolean} [undoable]
  * @property {boolean} [quiet] No "change" event: for one of a quick series that ends with `refresh`.
  * @property {string[]} [panels] The only panels to draw again, in such a series.
+ * @property {number} [lasts] How many milliseconds the frames of its reply should take to show.
  * @property {AbortSignal} [signal] Calls the action off.
  * @property {boolean} [waits] If nothing answers, it waits for the server in place of failing.
  */
@@ -330,7 +331,7 @@ export class Workbench extends EventTarget {
     if (reply.notice) notify(reply.notice);
     this.#lock();
     // Once things have moved, nothing that was typed before may stay in its field.
-    if (pending?.panels && !moved) this.#screen.paintSoon(reply.panels, () => this.#stale);
+    if (pending?.panels && !moved) this.#screen.play(reply, pending?.lasts ?? 0, () => this.#stale);
     else this.#screen.paint(reply.panels, this.#stale && !moved);
     pending?.resolve(reply);
   }

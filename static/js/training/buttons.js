@@ -4,8 +4,8 @@ import { find, on } from "../dom.js";
 import { holdHeights } from "../editing/steady.js";
 import { notify } from "../notices.js";
 import { choose } from "./choosing.js";
+import { panelsInSight } from "./in-sight.js";
 import { play, step } from "./playing.js";
-import { schedulePanels } from "./schedule.js";
 import { solve } from "./solving.js";
 import { Timeline } from "./timeline.js";
 
@@ -22,7 +22,7 @@ export function bindTraining(bench) {
   const { root } = bench;
   const button = (/** @type {string} */ name) => find(root, `[data-drive="${name}"]`, HTMLButtonElement);
   const timeline = new Timeline(bench);
-  const panelsDue = schedulePanels(root);
+  const inSight = panelsInSight(root);
   /** @type {{name: string, mode: string, control: AbortController} | null} */
   let driving = null;
 
@@ -55,7 +55,7 @@ export function bindTraining(bench) {
     const frame = () => {
       const quiet = performance.now() - saved < SAVE_EVERY_MS;
       if (!quiet) saved = performance.now();
-      return { gesture, undoable: !frames++, quiet, panels: panelsDue() };
+      return { gesture, undoable: !frames++, quiet, panels: [...inSight] };
     };
     try {
       await DRIVERS[name](bench, {

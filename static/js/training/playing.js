@@ -1,4 +1,7 @@
-/** Play: one short slice of training after another. Python computes the next while the browser paints the last. */
+/**
+ * Play: ten rounds of training a second. A round's reply holds all of its frames, and Python computes the next round
+ * while the browser shows them.
+ */
 
 /** @typedef {import("../state/workbench.js").Workbench} Workbench */
 /**
@@ -8,17 +11,18 @@
  * @property {() => void} advanced To be called after each change.
  */
 
-// A faster screen is not given more frames than this.
-const SHORTEST_FRAME_MS = 12;
+// Six frames of a 60 Hz screen, less a little, so that a round does not wait for a seventh.
+const ROUND_MS = 95;
+const MOST_FRAMES = 8;
 // A server that takes longer than this is given as much again to serve others.
-const SLOW_MS = 100;
+const SLOW_MS = 150;
 const LONGEST_REST_MS = 1000;
 const WEIGHT_IN_HAND = '.edge-editor, [role="spinbutton"]:active';
 
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 // A hidden tab has no frames, and still trains.
-const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(SLOW_MS)]);
+const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(ROUND_MS)]);
 
 /**
  * @param {Workbench} bench
@@ -26,18 +30,22 @@ const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(
  */
 export async function play(bench, { signal, frame, advanced }) {
   const pressed = performance.now();
-  let [owed, began] = [1, pressed];
-  for (let painted; !signal.aborted; await painted) {
-    painted = nextFrame();
+  let [owed, began, screenFrames] = [1, pressed - ROUND_MS, 0];
+  // A round has as many frames as the screen has just managed to show.
+  const countFrames = () => signal.aborted || requestAnimationFrame(() => ++screenFrames && countFrames());
+  countFrames();
+  for (; !signal.aborted; await nextFrame()) {
     const [now, { speed }] = [performance.now(), bench.document.view];
     // Training would overwrite the weight being typed or dragged, so it waits.
-    if (bench.root.querySelector(WEIGHT_IN_HAND) || (owed < 1 && now - began < SHORTEST_FRAME_MS)) continue;
-    owed += (speed * Math.min(now - began, SLOW_MS)) / 1000;
-    began = now;
+    if (now - began < ROUND_MS || bench.root.querySelector(WEIGHT_IN_HAND)) continue;
+    const lasts = Math.min(now - began, SLOW_MS);
+    const frames = Math.min(Math.max(screenFrames, 1), MOST_FRAMES);
+    [owed, began, screenFrames] = [owed + (speed * lasts) / 1000, now, 0];
     if (owed < 1) continue;
     const epochs = Math.floor(owed);
     owed -= epochs;
-    await bench.act({ type: "descend", epochs, played: (began - pressed) / 1000 }, { ...frame(), signal });
+    const action = { type: "descend", epochs, frames, played: (began - pressed) / 1000 };
+    await bench.act(action, { ...frame(), signal, lasts });
     if (signal.aborted) return;
     advanced();
     if (bench.document.run?.stopped) return;
