@@ -106,7 +106,9 @@ async function* toServer({ body, parts }, signal) {
   });
   if (PASSING_FAILURES.includes(response.status) || !response.body) throw new Error(UNREACHABLE);
   if (!response.ok) throw new Refusal(await detailOf(response));
-  yield* unpack(response.body);
+  // Most requests have one reply and no parts, which the browser reads faster by itself.
+  if (response.headers.get("Content-Type") === "application/json") yield { ...(await response.json()), parts: [] };
+  else yield* unpack(response.body);
 }
 
 /**

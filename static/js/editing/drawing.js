@@ -21,7 +21,7 @@ export function bindDrawing(bench) {
     const path = strokes.map((points) => `M${points.join(" ")}h.001`).join("");
     root.querySelector("[data-drawing] path")?.setAttribute("d", path);
   }
-  bench.addEventListener("patched", showStrokes);
+  bench.addEventListener("patched", () => strokes.length && showStrokes());
 
   on(root, "click", "[data-erase]", HTMLElement, () => {
     const { side } = data(find(root, "[data-drawing]", SVGElement), "drawing");

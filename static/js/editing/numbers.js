@@ -39,3 +39,13 @@ export function nudge(value, change) {
 export function stepFor(value, { shiftKey, altKey }, step = Math.abs(value) >= 5 ? 1 : 0.1) {
   return step * (shiftKey ? 10 : altKey ? 0.1 : 1);
 }
+
+/**
+ * Whether two texts, such as 0.50 and 1/2, are one number.
+ * @param {string} one
+ * @param {string} other
+ */
+export function isSameNumber(one, other) {
+  const value = parseNumber(one);
+  return value !== null && value === parseNumber(other);
+}

@@ -1,11 +1,8 @@
 /** Puts the server's HTML into the page without disturbing what the user is doing. */
 
 import morphdom from "../../vendor/morphdom/morphdom-esm.js";
-import { parseNumber } from "./numbers.js";
+import { isSameNumber } from "./numbers.js";
 import { setValues } from "./values.js";
-
-// What the user has a hand in differs from the HTML that it came from.
-const IN_HAND = ".pending, [data-keep]";
 
 /** @type {WeakMap<Element, {html: string, pieces: string[]}>} */
 const shown = new WeakMap();
@@ -20,10 +17,16 @@ export const drafts = new WeakSet();
  */
 export function patch(panel, html, { stale, thorough }) {
   const before = thorough ? undefined : shown.get(panel);
-  if (before?.html === html && !panel.querySelector(".pending")) return;
+  const pending = panel.getElementsByClassName("pending");
+  if (before?.html === html && !pending.length) return;
   const pieces = html.split("<");
   shown.set(panel, { html, pieces });
-  if (before && !panel.querySelector(IN_HAND) && setValues(panel, before.pieces, pieces)) return;
+  // What the user has a hand in differs from the HTML that it came from.
+  const isInHand = (stale && pending.length) || html.includes(" data-keep");
+  if (before && !isInHand && setValues(panel, before.pieces, pieces) && [...pending].every(holdsItsValue)) {
+    for (const field of [...pending]) field.classList.remove("pending");
+    return;
+  }
   if (stale) shown.delete(panel);
 
   const focused = panel.querySelector("input:focus");
@@ -45,6 +48,11 @@ export function patch(panel, html, { stale, thorough }) {
   if (focused instanceof HTMLInputElement && focused.matches(":focus") && focused.value !== typed) focused.select();
 }
 
+/** @param {Element} control */
+function holdsItsValue(control) {
+  return control instanceof HTMLInputElement && isSameNumber(control.value, control.defaultValue);
+}
+
 /**
  * The focused field keeps its text and caret, unless something else (undo, a paste) changed its value.
  * @param {HTMLInputElement} field
@@ -53,10 +61,9 @@ export function patch(panel, html, { stale, thorough }) {
  */
 function keepTyping(field, fresh, stale) {
   if (!(fresh instanceof HTMLInputElement) || fresh.dataset.path !== field.dataset.path) return;
-  const typed = parseNumber(field.value);
   // A number with a newer edit is marked as pending, and never comes here.
   const isNewer = stale && !field.dataset.path;
-  if (isNewer || field.ariaInvalid || drafts.has(field) || (typed !== null && typed === parseNumber(fresh.value))) {
+  if (isNewer || field.ariaInvalid || drafts.has(field) || isSameNumber(field.value, fresh.value)) {
     fresh.value = field.value;
     fresh.ariaInvalid = field.ariaInvalid;
     if (field.ariaInvalid) fresh.title = field.title;

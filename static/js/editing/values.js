@@ -3,6 +3,8 @@
  * several times as fast as parsing the new HTML and comparing two trees.
  */
 
+import { isSameNumber } from "./numbers.js";
+
 const ATTRIBUTE = /\s([^\s=/]+)(?:="([^"]*)"|='([^']*)')?/g;
 // These hold state of their own, which an attribute does not set.
 const STATEFUL = ["details", "option", "select", "textarea"];
@@ -52,16 +54,13 @@ function setAttributes(element, oldTag, freshTag) {
   if (freshTag.split(/[\s/]/, 1)[0] !== name || STATEFUL.includes(name) || freshTag.includes("&")) return false;
   const [old, fresh] = [attributesOf(oldTag), attributesOf(freshTag)];
   if (old.get("id") !== fresh.get("id")) return false;
-  if (
-    element instanceof HTMLInputElement &&
-    (element.matches(":focus") || old.has("checked") !== fresh.has("checked"))
-  ) {
-    return false;
-  }
+  const field = element instanceof HTMLInputElement ? element : null;
+  const isTyped = field === document.activeElement;
+  if (field && old.has("checked") !== fresh.has("checked")) return false;
+  if (field && isTyped && !isSameNumber(field.value, fresh.get("value") ?? "")) return false;
   for (const key of old.keys()) if (!fresh.has(key)) element.removeAttribute(key);
   for (const [key, value] of fresh) if (old.get(key) !== value) element.setAttribute(key, value);
-  if (element instanceof HTMLInputElement && element.value !== element.defaultValue)
-    element.value = element.defaultValue;
+  if (field && !isTyped && field.value !== field.defaultValue) field.value = field.defaultValue;
   return true;
 }
 
