@@ -25,6 +25,7 @@ from thetalab.workbench.state.workspace import Workspace
 
 NETWORKS = ["xnor", "xor", "and", "example", "logistic", "multiclass"]
 SOLVE = {"type": "solve"}
+PLAY = {"type": "descend", "epochs": 10, "frames": 6}
 WARM_UP_SECONDS = 10
 
 
@@ -61,12 +62,14 @@ class Tab:
 
     async def update(self, tally: Tally, action: dict[str, Any] | None = None) -> None:
         solves = action == SOLVE
-        body = pack(Message.of({"document": self.document, "panels": [] if solves else list(PANELS), "action": action}))
-        reply = await self.post(body)
+        request = {"document": self.document, "panels": [] if solves else list(PANELS), "action": action}
+        reply = await self.post(pack(Message.of(request | {"frame": {"moving": action == PLAY}})))
         failed = b'"body":{"panels"' not in reply[:40] or (solves and b'"refusal"' in reply)
         tally.counts["errors"] += failed
         if action and not (solves or failed):
-            self.document = unpack(reply).json()["document"]
+            content = unpack(reply).json()
+            self.document = content["document"]
+            tally.counts["Play frames"] += len(content["glimpses"]) + (action == PLAY)
 
 
 async def edit(tab: Tab, tally: Tally, rng: random.Random) -> None:
@@ -89,8 +92,7 @@ async def train(tab: Tab, tally: Tally, solve: bool) -> None:
             await tab.update(tally, SOLVE)
             tally.counts["solves"] += 1
         else:
-            await asyncio.gather(tab.update(tally, {"type": "descend", "epochs": 2}), asyncio.sleep(1 / 60))
-            tally.counts["Play frames"] += 1
+            await asyncio.gather(tab.update(tally, PLAY), asyncio.sleep(0.1))
 
 
 async def hold_class(seconds: float, students: int) -> None:

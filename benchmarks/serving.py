@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -26,11 +26,6 @@ def free_port() -> int:
 def running_server(*options: str) -> Iterator[str]:
     with serving([*THETALAB, "serve", "--no-browser", *options]) as (url, _):
         yield url
-
-
-def server_to_measure() -> AbstractContextManager[str]:
-    """The address on the command line, or else a server of our own."""
-    return nullcontext(sys.argv[1]) if sys.argv[1:] else running_server()
 
 
 @contextmanager

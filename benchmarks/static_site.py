@@ -58,9 +58,10 @@ def at_work(tab: Tab, url: str) -> None:
     tab.open(url)
     show("an edit of XNOR", f"{statistics.median(keystroke_milliseconds(tab)):.1f} ms", "20 ms")
     start_playing(tab, url, (8, 8, 8))
-    frames, digits, _ = our_rates(tab)
+    frames, digits, epochs = our_rates(tab)
     show("Play on 8-8-8, frames", f"{frames:.1f}/s", "30/s")
     show("Play on 8-8-8, digits", f"{digits:.1f}/s", "none")
+    show("Play on 8-8-8, epochs", f"{epochs:.0f}/s", "none")
 
 
 def main() -> None:

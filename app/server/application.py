@@ -48,6 +48,8 @@ def create_app() -> FastAPI:
     app.add_middleware(Admission, capacity=app.state.capacity, jobs=app.state.jobs)
     app.add_middleware(DefaultHeaders)
     install_error_handlers(app)
+    # Every edit comes this way, so it is the first route, and has none of FastAPI's parameter handling.
+    app.add_route("/page/messages", pages.messages, methods=["POST"], include_in_schema=False)
     app.include_router(pages.router)
     for group in (networks, evaluation, diagram, logic, learning, files, diagnosis, exercises):
         app.include_router(group.router, prefix="/api")

@@ -53,7 +53,6 @@ def reference(request: Request) -> HTMLResponse:
     return HTMLResponse(render("pages/reference.html", root=request.scope.get("root_path", "")))
 
 
-@router.post("/page/messages")
 async def messages(request: Request) -> Response:
     capacity: Capacity = request.app.state.capacity
     packed = await read_body(request)

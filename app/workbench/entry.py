@@ -102,7 +102,7 @@ def _replies(request: Request, parts: Sequence[bytes]) -> Replies:
     elif request.action is not None:
         glimpses = []
         for step in _parse(Action.kinds, request.action).stream(subject.workspace, context):
-            if isinstance(step, Glimpse):
+            if isinstance(step, Glimpse) and request.frame.moving:
                 glimpses.append(render_glimpse(step.workspace, request.panels, request.frame))
             yield _changed(step, glimpses, request, context) if isinstance(step, Workspace) else None
     else:

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 from playwright.sync_api import expect
 
@@ -127,23 +125,29 @@ def test_edits_work_during_play(student):
     assert (document["examples"]["source"]["noise"], document["training"]["adam_rate"]) == (0.15, 0.01)
 
 
-def test_pictures_follow_every_frame_and_digits_are_exact_on_pause(student):
-    student.page.set_viewport_size({"width": 1440, "height": 1500})
-    # Six frames of a 60 Hz screen, twice.
-    frames = student.settle().page.evaluate("""async () => {
-        const { schedulePanels } = await import("./static/js/training/schedule.js");
-        const panelsDue = schedulePanels(document.querySelector("[data-workbench]"));
-        await new Promise((resolve) => new IntersectionObserver(() => setTimeout(resolve)).observe(document.body));
-        const frames = Array.from({ length: 12 }, (_, frame) => {
-            performance.now = () => (frame * 1000) / 60;
-            return panelsDue();
-        });
-        delete performance.now;
-        return frames;
+def test_a_round_of_play_moves_the_pictures_in_every_frame_and_the_digits_in_turns(student):
+    frames = student.page.evaluate("""async () => {
+        const { framesOf } = await import("./static/js/state/reel.js");
+        const panels = { diagram: "J3<!--cut-->e3<!--cut-->,<!--cut-->i3<!--cut-->", cost: "c", table: "t" };
+        return framesOf({ panels, glimpses: [{ diagram: ["e1", "i1"] }, { diagram: ["e2", "i2"] }] });
     }""")
-    drawn = Counter(name for frame in frames for name in frame)
-    assert [drawn[name] for name in ("diagram", "surfaces", "progress")] == [12, 12, 12]
-    assert [drawn[name] for name in ("matrices", "inspector", "cost")] == [2, 2, 2]
+    assert frames == [{"diagram": "J3e1,i1"}, {"diagram": "J3e2,i2", "cost": "c"}, {"diagram": "J3e3,i3", "table": "t"}]
+
+
+def test_frames_that_wait_do_not_overwrite_what_is_typed_during_play(student):
+    student.page.set_viewport_size({"width": 1440, "height": 1500})
+    click(student, "Play")
+    reach(student, 20)
+    field = student.page.locator('.panel.cost input[data-path="lambda"]')
+    field.click()
+    student.page.keyboard.type("0.012345", delay=45)
+    reach(student, epoch(student) + 30)
+    expect(field).to_have_value("0.012345")
+    assert student.press("Pause").document["lambda"] == 0.012345
+
+
+def test_digits_are_exact_on_pause(student):
+    student.page.set_viewport_size({"width": 1440, "height": 1500})
     click(student, "Play")
     reach(student, 10)
     digits = student.press("Pause").page.locator(".panel.matrices, .panel.inspector, .panel.cost")

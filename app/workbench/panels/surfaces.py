@@ -27,7 +27,7 @@ def surfaces_panel(workspace: Workspace, frame: Frame) -> dict[str, Any] | None:
     if canvas_of(workspace) or not workspace.selection.plane.is_affordable:
         return None
     painter = painter_of(workspace)
-    context = _curve(workspace, painter) if workspace.examples.inputs == 1 else _surface(workspace, painter)
+    context = _curve(workspace, painter) if workspace.examples.inputs == 1 else _surface(workspace, painter, frame)
     context["axis_titles"] = [network.inputs[i] if network.inputs else Symbol("x", str(i + 1)) for i in context["axes"]]
     paints = (
         workspace.view.mode == "train"
@@ -74,7 +74,7 @@ def _lone_output(workspace: Workspace) -> int | None:
     return unit - 1 if layer == len(workspace.network.sizes) else 0
 
 
-def _surface(workspace: Workspace, painter: Painter) -> dict[str, Any]:
+def _surface(workspace: Workspace, painter: Painter, frame: Frame) -> dict[str, Any]:
     axes, trace = workspace.selection.plane.inputs, workspace.selection.plane.trace
     side = _LARGE_SIDE if workspace.view.mode == "train" else Plot.width
     plot = replace(workspace.selection.plane.plot, width=side, height=side)
@@ -85,11 +85,15 @@ def _surface(workspace: Workspace, painter: Painter) -> dict[str, Any]:
     surface = painter.surface(plot, trace, workspace.examples.x[:, axes], workspace.selection.point[0, axes])
     in_diagram = units_hold_surfaces(workspace)
     has_them_all = in_diagram and max(workspace.network.sizes[1:-1], default=0) <= MOST_UNITS_SHOWN
+    has_hidden_units = len(workspace.network.sizes) > 2
+    offers_diagram = has_hidden_units and frame.controls and units_can_hold_surfaces(workspace) and not in_diagram
+    # A gate's hidden units are told by their names, so their surfaces can wait.
+    can_wait = offers_diagram and workspace.examples.is_truth_table and workspace.view.mode != "train"
     return {
         "axes": axes,
         "surface": surface,
-        "thumbnails": None if has_them_all else unit_thumbnails(workspace.network, trace),
-        "offers_diagram": units_can_hold_surfaces(workspace) and not in_diagram,
+        "thumbnails": None if has_them_all or can_wait else unit_thumbnails(workspace.network, trace),
+        "offers_diagram": offers_diagram,
     }
 
 

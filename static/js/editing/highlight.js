@@ -8,8 +8,9 @@ export function bindHighlight(bench) {
   let selector = "";
 
   function light() {
-    for (const element of root.querySelectorAll(".lit")) element.classList.remove("lit");
-    if (selector) for (const element of root.querySelectorAll(selector)) element.classList.add("lit");
+    for (const element of root.querySelectorAll(selector ? `.lit, ${selector}` : ".lit")) {
+      element.classList.toggle("lit", Boolean(selector) && element.matches(selector));
+    }
   }
 
   /** @param {EventTarget | null} target */

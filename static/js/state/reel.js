@@ -5,7 +5,7 @@
 // As in app/figures/printing/parts.py.
 const CUT = "<!--cut-->";
 // With more than this waiting, the screen would lag behind the document.
-const MOST_WAITING = 10;
+const MOST_WAITING = 12;
 // A frame that is almost due goes now, and not a whole frame of the screen later.
 const EARLY_MS = 5;
 
@@ -13,59 +13,58 @@ export class Reel {
   /** @type {{panels: Panels, lasts: number}[]} */
   #frames = [];
   #nextAt = 0;
+  #request = 0;
 
-  get isEmpty() {
-    return !this.#frames.length;
+  /** @param {(panels: Panels) => void} show */
+  constructor(show) {
+    this.show = show;
   }
 
   /**
    * @param {import("../transport.js").Reply} round
    * @param {number} lasts How many milliseconds it should take to show.
    */
-  add({ panels, glimpses = [] }, lasts) {
-    const frames = [...glimpses, {}].map(() => ({ panels: /** @type {Panels} */ ({}), lasts: lasts / (glimpses.length + 1) }));
-    let turn = 0;
-    for (const [name, html] of Object.entries(panels)) {
-      const pieces = html.split(CUT);
-      if (pieces.length > 1) {
-        for (const [index, frame] of frames.entries()) frame.panels[name] = spliced(pieces, glimpses[index]?.[name]);
-      } else {
-        // All at once, the panels of digits would make one frame late. So they take turns.
-        const frame = frames[++turn % frames.length];
-        if (frame) frame.panels[name] = html;
-      }
-    }
-    this.#frames.push(...frames);
+  add(round, lasts) {
+    if (!this.#frames.length) this.#request = requestAnimationFrame(this.#advance);
+    const frames = framesOf(round).map((panels, _, { length }) => ({ panels, lasts: lasts / length }));
+    this.#frames = [...this.#frames, ...frames].slice(-MOST_WAITING);
   }
 
-  /**
-   * What to show in this frame of the screen, if anything is due.
-   * @param {number} now
-   */
-  takeDue(now) {
-    if (now < this.#nextAt - EARLY_MS) return null;
-    this.#nextAt = now + (this.#frames[0]?.lasts ?? 0);
-    return this.#take(Math.max(this.#frames.length - MOST_WAITING, 1));
+  clear() {
+    cancelAnimationFrame(this.#request);
+    [this.#frames, this.#nextAt] = [[], 0];
   }
 
-  takeAll() {
-    this.#nextAt = 0;
-    return this.#take(this.#frames.length);
-  }
+  /** @param {number} now */
+  #advance = (now) => {
+    const frame = now >= this.#nextAt - EARLY_MS && this.#frames.shift();
+    if (this.#frames.length) this.#request = requestAnimationFrame(this.#advance);
+    if (!frame) return;
+    this.#nextAt = now + frame.lasts;
+    this.show(frame.panels);
+  };
+}
 
-  /**
-   * @param {number} count
-   * @returns {Panels} The newest of each panel in that many frames.
-   */
-  #take(count) {
-    return Object.assign({}, ...this.#frames.splice(0, count).map(({ panels }) => panels));
-  }
+/**
+ * A panel with moving pieces is in every frame, with the digits of the round's end. The other panels take turns, since
+ * together they would make one frame late.
+ * @param {import("../transport.js").Reply} round
+ * @returns {Panels[]}
+ */
+export function framesOf({ panels, glimpses = [] }) {
+  const all = Object.entries(panels).map(([name, html]) => ({ name, pieces: html.split(CUT) }));
+  const moving = all.filter(({ pieces }) => pieces.length > 1);
+  const still = all.filter(({ pieces }) => pieces.length === 1);
+  return [...glimpses, {}].map((glimpse, frame, { length }) => {
+    const due = [...moving, ...still.filter((_, turn) => (turn + 1) % length === frame)];
+    return Object.fromEntries(due.map(({ name, pieces }) => [name, spliced(pieces, glimpse[name])]));
+  });
 }
 
 /**
  * @param {string[]} pieces A panel's HTML, in which every second piece moves.
- * @param {string[]} [moving] What those pieces were a little earlier.
+ * @param {string[]} [earlier] What the moving pieces were a little before.
  */
-function spliced(pieces, moving = []) {
-  return pieces.map((piece, index) => (index % 2 ? (moving[(index - 1) / 2] ?? piece) : piece)).join("");
+function spliced(pieces, earlier = []) {
+  return pieces.map((piece, index) => (index % 2 ? (earlier[(index - 1) / 2] ?? piece) : piece)).join("");
 }

@@ -5,14 +5,11 @@ import { patch } from "../editing/patch.js";
 import { showOffline } from "../notices.js";
 import { valueAt } from "./document.js";
 import { setLocked } from "./lock.js";
-import { Reel } from "./reel.js";
 
 const NOTICEABLE_MS = 600;
 const OVERDUE_MS = 5000;
 
 export class Screen {
-  #reel = new Reel();
-  #frameRequest = 0;
   /** Whether controls may hold values that were refused. */
   #doubtful = false;
   /** A selector for the controls that take no input. */
@@ -38,31 +35,6 @@ export class Screen {
    * @param {boolean} stale Whether values have been set since they were asked for.
    */
   paint(panels, stale) {
-    cancelAnimationFrame(this.#frameRequest);
-    this.#patch({ ...this.#reel.takeAll(), ...panels }, stale);
-  }
-
-  /**
-   * Paint a round of training over the browser's next frames.
-   * @param {import("../transport.js").Reply} round
-   * @param {number} lasts In milliseconds.
-   * @param {() => boolean} isStale
-   */
-  play(round, lasts, isStale) {
-    const showNext = (/** @type {number} */ now) => {
-      const panels = this.#reel.takeDue(now);
-      if (!this.#reel.isEmpty) this.#frameRequest = requestAnimationFrame(showNext);
-      if (panels) this.#patch(panels, isStale());
-    };
-    if (this.#reel.isEmpty) this.#frameRequest = requestAnimationFrame(showNext);
-    this.#reel.add(round, lasts);
-  }
-
-  /**
-   * @param {Record<string, string>} panels
-   * @param {boolean} stale
-   */
-  #patch(panels, stale) {
     const locked = this.#locked;
     this.lock("");
     for (const panel of this.#panels()) {

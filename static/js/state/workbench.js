@@ -5,6 +5,7 @@ import { differsInWork } from "./document.js";
 import { History } from "./history.js";
 import { lockedBy, mayMoveThings } from "./lock.js";
 import { Queue } from "./queue.js";
+import { Reel } from "./reel.js";
 import { Screen } from "./screen.js";
 import { confirm, edited, findFaults, without } from "./unconfirmed.js";
 
@@ -59,6 +60,7 @@ export class Workbench extends EventTarget {
   #followed = 0;
   #retry = () => {};
   #screen;
+  #reel = new Reel((panels) => this.#screen.paint(panels, this.#stale));
   /** @type {Doc} */
   #accepted;
 
@@ -111,6 +113,7 @@ export class Workbench extends EventTarget {
     if (differsInWork(this.document, doc)) this.history.record(this.document, gesture);
     this.document = this.#accepted = doc;
     this.#followed = ++this.#replaced;
+    this.#reel.clear();
     this.#screen.answered();
     this.#screen.disown();
     this.#lock();
@@ -285,8 +288,11 @@ export class Workbench extends EventTarget {
     const [[pending], replaced, began] = [this.#queue.actions, this.#replaced, performance.now()];
     const sent = pending ? this.#queue.start : this.document;
     const some = this.#stale ? undefined : pending?.panels;
-    // The frames of a series follow their document, however slowly they come.
-    if (!some) this.#screen.wait();
+    // The frames of a series follow their document, however slowly they come. Anything else outdates them.
+    if (!some) {
+      this.#reel.clear();
+      this.#screen.wait();
+    }
     this.#stale = false;
     const reply = await this.#send(sent, pending, some).catch((/** @type {Error} */ error) => error);
     this.isSlow = performance.now() - began > NOTICEABLE_MS;
@@ -295,7 +301,7 @@ export class Workbench extends EventTarget {
     this.#screen.answered();
     this.#callOff(this.#queue.actions.filter(({ signal }) => signal?.aborted));
     if (replaced !== this.#replaced || (pending && pending !== this.#queue.actions[0])) this.#stale = true;
-    else if (!(reply instanceof Refusal)) this.#finish(reply, sent, pending);
+    else if (!(reply instanceof Refusal)) this.#finish(reply, sent, pending, Boolean(some));
     else if (pending) this.#fail(pending, reply);
     else if (sent === this.document) await this.#takeBack(reply).catch(() => this.#giveUp());
   }
@@ -303,11 +309,11 @@ export class Workbench extends EventTarget {
   /**
    * @param {Doc} document
    * @param {PendingAction} [pending]
-   * @param {string[]} [panels]
+   * @param {string[]} [some] The only panels to draw, in a series.
    */
-  #send(document, pending, panels = this.#screen.panelNames) {
-    const frame = { ...this.frame, moving: Boolean(pending?.panels) };
-    const request = { document, action: pending?.action, panels, frame };
+  #send(document, pending, some) {
+    const frame = { ...this.frame, moving: Boolean(some) };
+    const request = { document, action: pending?.action, panels: some ?? this.#screen.panelNames, frame };
     return this.transport.send(request, { files: pending?.files });
   }
 
@@ -315,8 +321,9 @@ export class Workbench extends EventTarget {
    * @param {Reply} reply
    * @param {Doc} sent
    * @param {PendingAction | undefined} pending
+   * @param {boolean} inSeries
    */
-  #finish(reply, sent, pending) {
+  #finish(reply, sent, pending, inSeries) {
     const done = reply.document ?? sent;
     const moved = this.#followed < this.#replaced || (pending && mayMoveThings(pending.action));
     confirm(done);
@@ -330,8 +337,8 @@ export class Workbench extends EventTarget {
     }
     if (reply.notice) notify(reply.notice);
     this.#lock();
+    if (inSeries) this.#reel.add(reply, pending?.lasts ?? 0);
     // Once things have moved, nothing that was typed before may stay in its field.
-    if (pending?.panels && !moved) this.#screen.play(reply, pending?.lasts ?? 0, () => this.#stale);
     else this.#screen.paint(reply.panels, this.#stale && !moved);
     pending?.resolve(reply);
   }

@@ -30,23 +30,27 @@ const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(
  */
 export async function play(bench, { signal, frame, advanced }) {
   const pressed = performance.now();
-  let [owed, began, screenFrames] = [1, pressed - ROUND_MS, 0];
-  // A round has as many frames as the screen has just managed to show.
-  const countFrames = () => signal.aborted || requestAnimationFrame(() => ++screenFrames && countFrames());
-  countFrames();
+  let [owed, began] = [1, pressed - ROUND_MS];
+  // A round asks for as many frames as the screen has just managed to show, and one more than Python last drew.
+  let [screenFrames, drawnFrames] = [0, MOST_FRAMES];
+  requestAnimationFrame(function count() {
+    screenFrames++;
+    if (!signal.aborted) requestAnimationFrame(count);
+  });
   for (; !signal.aborted; await nextFrame()) {
     const [now, { speed }] = [performance.now(), bench.document.view];
     // Training would overwrite the weight being typed or dragged, so it waits.
     if (now - began < ROUND_MS || bench.root.querySelector(WEIGHT_IN_HAND)) continue;
     const lasts = Math.min(now - began, SLOW_MS);
-    const frames = Math.min(Math.max(screenFrames, 1), MOST_FRAMES);
+    const frames = Math.min(Math.max(screenFrames, 1), drawnFrames + 1, MOST_FRAMES);
     [owed, began, screenFrames] = [owed + (speed * lasts) / 1000, now, 0];
     if (owed < 1) continue;
     const epochs = Math.floor(owed);
     owed -= epochs;
     const action = { type: "descend", epochs, frames, played: (began - pressed) / 1000 };
-    await bench.act(action, { ...frame(), signal, lasts });
+    const { glimpses = [] } = await bench.act(action, { ...frame(), signal, lasts });
     if (signal.aborted) return;
+    drawnFrames = glimpses.length + 1;
     advanced();
     if (bench.document.run?.stopped) return;
     const took = performance.now() - began;
