@@ -178,94 +178,120 @@ class Diagram:
 
 def build_diagram(network: Network, trace: Trace | None, style: Style) -> Diagram:
     """The diagram of a network, with the activations of the trace's first example if there is one."""
-    last, bias, blanks = len(network.sizes), (*network.bias, False), style.blanks
-    shown = [_shown_units(layer, size, bias[layer - 1], style.focus) for layer, size in enumerate(network.sizes, 1)]
-    names = _side_names(network, longest=_longest_name(last, style.width))
-    places = _fit(tuple(map(len, shown)), bias, names, style)
-    shows_gates = style.gates and not blanks.gates and style.labels != "plain"
-    gates = {layer: own_gates(network, layer) for layer in range(2, last + 1) if shows_gates}
-    title = f"{shortened((not blanks.gates and network.name) or 'Network', 200)} ({shape_name(network.sizes)})"
-    diagram = Diagram(title, places, style, [], [], [], [], [])
-
-    for layer, (indices, centres) in enumerate(zip(shown, places.columns, strict=True), 1):
-        diagram.units.append([])
-        values = _unit_values(trace, layer, style)
-        scale = max([1.0, *(abs(value) for value in values if not math.isnan(value))])
-        numbers = [index for index in indices if index]
-        images = {}
-        if style.images and style.moving:
-            held = [centre for index, centre in zip(indices, centres, strict=True) if index]
-            diagram.layer_images.append(_layer_image(style.images(layer, numbers), held, places.radius))
-        elif style.images:
-            images = dict(zip(numbers, style.shade(style.images(layer, numbers)), strict=True))
-        for index, (x, y) in zip(indices, centres, strict=True):
-            if index is None:
-                diagram.omissions.append(Omission(x, y, network.sizes[layer - 1]))
-                continue
-            value = values[index - 1] if index and values else None
-            gate = (gates[layer][index - 1] if index and layer in gates else None) or ""
-            shows_delta = index and layer in (style.delta or ())
-            text = (
-                "" if value is None else fixed(value, style.decimals) if layer > 1 and not shows_delta else short(value)
-            )
-            text = BLANK if trace is None and (layer, index) in blanks.units else text
-            fill = 0 if text == BLANK else round(0.3 * abs(value or 0) / scale, 2)
-            colour = colours.GATES.get(gate, colours.NEUTRAL)
-            caption = gate if places.has_captions and gate in _CAPTIONS else ""
-            symbol = Symbol("δ", str(index), layer) if shows_delta else unit_symbol(network.sizes, layer, index)
-            name, image = names.get((layer, index), ""), images.get(index)
-            own_name = (network.unit_names or {}).get(f"{layer},{index}") if layer < last and not shows_delta else None
-            alias = _alias(own_name, places.radius, style) if own_name else None
-            diagram.units[-1].append(Unit(layer, index, x, y, symbol, text, fill, colour, caption, name, image, alias))
-
-    matrices = blanks.over_gradient(style.gradient) if style.gradient else blanks.over_weights(network.theta)
-    heaviest = max(float(np.fmax.reduce(np.abs(matrix), None, initial=0)) for matrix in matrices) or 1.0
-    for layer, matrix in enumerate(matrices, 1):
-        targets = [index for index in shown[layer] if index != 0]
-        _add_span(diagram, network.sizes, layer, matrix, shown[layer - 1], targets, gates.get(layer + 1), heaviest)
+    plan = _plan(network, style)
+    diagram = _without_units(network, plan, style)
+    for layer in range(1, len(network.sizes) + 1):
+        _add_units(diagram, network, plan, layer, trace)
     return diagram
 
 
+def diagram_without_units(network: Network, style: Style) -> Diagram:
+    """All that changes from one frame of training to the next."""
+    return _without_units(network, _plan(network, style), style)
+
+
+class _Plan(NamedTuple):
+    """Which units are shown in each layer, where, and under which names and gates."""
+
+    shown: list[list[int | None]]
+    places: Layout
+    names: dict[tuple[int, int], str]
+    gates: dict[int, list[str | None]]
+
+
+def _plan(network: Network, style: Style) -> _Plan:
+    last, bias = len(network.sizes), (*network.bias, False)
+    shown = [_shown_units(layer, size, bias[layer - 1], style.focus) for layer, size in enumerate(network.sizes, 1)]
+    names = _side_names(network, longest=_longest_name(last, style.width))
+    shows_gates = style.gates and not style.blanks.gates and style.labels != "plain"
+    gates = {layer: own_gates(network, layer) for layer in range(2, last + 1) if shows_gates}
+    return _Plan(shown, _fit(tuple(map(len, shown)), bias, names, style), names, gates)
+
+
+def _without_units(network: Network, plan: _Plan, style: Style) -> Diagram:
+    blanks = style.blanks
+    title = f"{shortened((not blanks.gates and network.name) or 'Network', 200)} ({shape_name(network.sizes)})"
+    diagram = Diagram(title, plan.places, style, [], [], [], [], [])
+    matrices = blanks.over_gradient(style.gradient) if style.gradient else blanks.over_weights(network.theta)
+    heaviest = max(float(np.fmax.reduce(np.abs(matrix), None, initial=0)) for matrix in matrices) or 1.0
+    for layer, matrix in enumerate(matrices, 1):
+        _add_span(diagram, network.sizes, plan, layer, matrix, heaviest)
+    if style.images and style.moving:
+        for layer, (indices, centres) in enumerate(zip(plan.shown, plan.places.columns, strict=True), 1):
+            held = {index: centre for index, centre in zip(indices, centres, strict=True) if index}
+            diagram.layer_images.append(
+                _layer_image(style.images(layer, [*held]), [*held.values()], plan.places.radius)
+            )
+    return diagram
+
+
+def _add_units(diagram: Diagram, network: Network, plan: _Plan, layer: int, trace: Trace | None) -> None:
+    style, places, indices = diagram.style, plan.places, plan.shown[layer - 1]
+    values = _unit_values(trace, layer, style)
+    scale = max([1.0, *(abs(value) for value in values if not math.isnan(value))])
+    images = {}
+    if style.images and not style.moving:
+        numbers = [index for index in indices if index]
+        images = dict(zip(numbers, style.shade(style.images(layer, numbers)), strict=True))
+    units = []
+    for index, (x, y) in zip(indices, places.columns[layer - 1], strict=True):
+        if index is None:
+            diagram.omissions.append(Omission(x, y, network.sizes[layer - 1]))
+            continue
+        value = values[index - 1] if index and values else None
+        gate = (plan.gates[layer][index - 1] if index and layer in plan.gates else None) or ""
+        shows_delta = index and layer in (style.delta or ())
+        text = "" if value is None else fixed(value, style.decimals) if layer > 1 and not shows_delta else short(value)
+        text = BLANK if trace is None and (layer, index) in style.blanks.units else text
+        fill = 0 if text == BLANK else round(0.3 * abs(value or 0) / scale, 2)
+        colour = colours.GATES.get(gate, colours.NEUTRAL)
+        caption = gate if places.has_captions and gate in _CAPTIONS else ""
+        symbol = Symbol("δ", str(index), layer) if shows_delta else unit_symbol(network.sizes, layer, index)
+        name, image = plan.names.get((layer, index), ""), images.get(index)
+        has_alias = layer < len(network.sizes) and not shows_delta
+        own_name = (network.unit_names or {}).get(f"{layer},{index}") if has_alias else None
+        alias = _alias(own_name, places.radius, style) if own_name else None
+        units.append(Unit(layer, index, x, y, symbol, text, fill, colour, caption, name, image, alias))
+    diagram.units.append(units)
+
+
 def _add_span(
-    diagram: Diagram,
-    sizes: tuple[int, ...],
-    layer: int,
-    matrix: Matrix,
-    sources: list[int | None],
-    targets: list[int | None],
-    gates: list[str | None] | None,
-    heaviest: float,
+    diagram: Diagram, sizes: tuple[int, ...], plan: _Plan, layer: int, matrix: Matrix, heaviest: float
 ) -> None:
-    span, style = diagram.layout.spans[layer - 1], diagram.style
+    span, style, gates = plan.places.spans[layer - 1], diagram.style, plan.gates.get(layer + 1)
+    sources, targets = plan.shown[layer - 1], [index for index in plan.shown[layer] if index != 0]
     focus_layer, focus_unit = style.focus or (0, 0)
-    boldest = 4.5 if max(map(len, diagram.layout.columns)) <= 4 else 2.4
+    focus_source = focus_unit if focus_layer == layer else None
+    focus_target = focus_unit if focus_layer == layer + 1 else None
+    crossing, paths, is_plain = style.crossing, style.paths, style.labels == "plain"
+    boldest = 4.5 if max(map(len, plan.places.columns)) <= 4 else 2.4
     # Beside a layer with units left out, a cloud of labels on the few edges drawn would tell nothing.
     all_labelled = span[0][0].usual.label is not None and not (style.focus and None in (*sources, *targets))
+    shown = matrix.take([(u or 1) - 1 for u in targets], axis=0).take([v or 0 for v in sources], axis=1)
+    all_widths = (0.6 + boldest * (np.abs(shown) / heaviest)).round(1)
     edges, labels = [], []
-    for u, tracks in zip(targets, span, strict=True):
+    for u, tracks, weights, widths in zip(targets, span, shown.tolist(), all_widths.tolist(), strict=True):
         if u is None:
             continue
-        weights = matrix[u - 1].tolist()
         gate_colour = colours.GATES.get(gates[u - 1] or "") if gates else None
-        for v, track in zip(sources, tracks, strict=True):
+        for v, track, weight, width in zip(sources, tracks, weights, widths, strict=True):
             if v is None:
                 continue
-            key, weight = f"{layer},{u},{v}", weights[v]
+            key = f"{layer},{u},{v}"
             # δ does not go back to a bias unit.
-            aside = style.crossing is not None and (layer != style.crossing or (v == 0 and bool(style.delta)))
-            labelled = all_labelled or (not aside and (focus_layer, focus_unit) in ((layer + 1, u), (layer, v)))
-            faint = bool(style.focus) and not labelled if style.crossing is None else aside
-            on_path = bool(style.paths and style.paths.has_edge(layer, u, v))
-            faint = not on_path if style.paths else faint
-            width = round(0.6 + boldest * abs(weight) / heaviest, 1)
+            aside = crossing is not None and (layer != crossing or (v == 0 and bool(style.delta)))
+            labelled = all_labelled or (not aside and (u == focus_target or v == focus_source))
+            on_path = paths is not None and paths.has_edge(layer, u, v)
+            faint = bool(focus_layer) and not labelled if crossing is None else aside
+            faint = not on_path if paths else faint
             colour = gate_colour or colours.sign_colour(weight)
             line = track.usual
             if labelled and not all_labelled:
                 line = track.beside_target if focus_layer == layer else track.beside_source
-            if math.isnan(weight) or style.labels == "plain":
+            if is_plain or math.isnan(weight):
                 width, colour = _BLANK_EDGE, colours.NEUTRAL
             path, apart = line.path, 0
-            if colour == colours.NEGATIVE and not faint:
+            if not faint and colour == colours.NEGATIVE:
                 width = max(width / 2, _THINNEST_DOUBLE)
                 apart = round(width + _DOUBLE_GAP)
                 path = doubled(line.points, apart)

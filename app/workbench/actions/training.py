@@ -21,7 +21,7 @@ from .base import Action, Context, Glimpse
 # Slices run in the web process, where others' edits wait behind them.
 _SLICE_SECONDS = 0.005
 # Where frames come slowly a round has fewer, so that its digits and any edit are not kept waiting.
-_ROUND_SECONDS = 0.07
+_ROUND_SECONDS = 0.1
 _ITERATIONS, _FRAME_SECONDS = 2_000, 0.1
 # Frames grow rarer for large networks, so that sending their weights stays a small part of the work.
 _WEIGHTS_PER_SECOND = 500_000

@@ -9,7 +9,7 @@ from ...core.maths import G
 from ...core.notation import spell
 from ...datasets.presets import PRESETS
 from ...figures import colours
-from ...figures.diagram import PAGE_MARGIN, Diagram, Style, build_diagram
+from ...figures.diagram import PAGE_MARGIN, Style, build_diagram, diagram_without_units
 from ...figures.layout import LEAST_SCALE
 from ...figures.paths import Paths
 from ...figures.printing.templating import render_macro
@@ -25,8 +25,8 @@ _MEANINGS = {colours.POSITIVE: "positive", colours.NEGATIVE: "negative"} | {c: g
 
 def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     network, view = workspace.network, workspace.view
-    diagram = _diagram(workspace, frame)
-    style = diagram.style
+    style, trace = on_show(workspace, _style_of(frame))
+    diagram = build_diagram(network, trace, style)
     has_slopes = workspace.slopes.are_shown and not current_stop(workspace)
     if style.blanks.places or view.composing:
         hint = "" if frame.controls else "Click a ? to reveal it."
@@ -58,14 +58,14 @@ def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
 
 
 def moving_diagram(workspace: Workspace, frame: Frame) -> list[str]:
-    diagram = _diagram(workspace, frame)
+    style, _ = on_show(workspace, _style_of(frame))
+    diagram = diagram_without_units(workspace.network, style)
     images = [render_macro(_PARTS, "layer_image", *image) for image in diagram.layer_images]
     return [render_macro(_PARTS, "edges", diagram.edges), *images]
 
 
-def _diagram(workspace: Workspace, frame: Frame) -> Diagram:
-    style, trace = on_show(workspace, Style(frame.labels, width=frame.width, height=frame.height, moving=frame.moving))
-    return build_diagram(workspace.network, trace, style)
+def _style_of(frame: Frame) -> Style:
+    return Style(frame.labels, width=frame.width, height=frame.height, moving=frame.moving)
 
 
 def on_show(workspace: Workspace, style: Style) -> tuple[Style, Trace]:

@@ -5,7 +5,7 @@
 // As in app/figures/printing/parts.py.
 const CUT = "<!--cut-->";
 // With more than this waiting, the screen would lag behind the document.
-const MOST_WAITING = 12;
+const MOST_WAITING = 15;
 // A frame that is almost due goes now, and not a whole frame of the screen later.
 const EARLY_MS = 5;
 

@@ -13,9 +13,9 @@
 
 // Six frames of a 60 Hz screen, less a little, so that a round does not wait for a seventh.
 const ROUND_MS = 95;
-const MOST_FRAMES = 8;
+const MOST_FRAMES = 10;
 // A server that takes longer than this is given as much again to serve others.
-const SLOW_MS = 150;
+const SLOW_MS = 200;
 const LONGEST_REST_MS = 1000;
 const WEIGHT_IN_HAND = '.edge-editor, [role="spinbutton"]:active';
 
