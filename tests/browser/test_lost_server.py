@@ -66,7 +66,7 @@ def test_an_embed_fades_the_numbers_of_older_weights(visit, serve):
     reader.cell("1,1,1").fill("3")
     expect(reader.page.locator("[data-stale]")).to_be_attached()
     assert is_faded(reader, "table")
-    typed = reader.cell("1,1,1").locator("..")
+    typed = reader.cell("1,1,1").locator("xpath=ancestor::td")
     expect(typed).to_have_css("opacity", "1")
     click(reader, "Undo")
     expect(typed).not_to_have_css("opacity", "1")

@@ -35,7 +35,7 @@ def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     elif has_slopes:
         choice = "a weight or an input" if workspace.slopes.output else "a weight"
         hint = f"Click {choice} to light its paths. On a lit edge, ∂z/∂a is the weight."
-    elif view.mode == "explore" and frame.controls and not frame.prefix and network.computes_as(_FIRST_NETWORK):
+    elif _is_first_screen(workspace, frame):
         hint = "Try it: click −30 and type −10. What happens to the truth table?"
     elif sum(map(len, diagram.labels)) == sum(map(len, diagram.edges)):
         hint = "Click a weight to type, or drag it."
@@ -55,6 +55,11 @@ def diagram_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
         "legend": [(colour, meaning) for colour, meaning in _MEANINGS.items() if colour in used] + bias,
         "activations": list(G),
     }
+
+
+def _is_first_screen(workspace: Workspace, frame: Frame) -> bool:
+    is_exploring = workspace.view.mode == "explore" and frame.controls and not frame.prefix
+    return is_exploring and workspace.examples.is_truth_table and workspace.network.computes_as(_FIRST_NETWORK)
 
 
 def moving_diagram(workspace: Workspace, frame: Frame) -> list[str]:
