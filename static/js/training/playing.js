@@ -14,8 +14,8 @@
 // Six frames of a 60 Hz screen, less a little, so that a round does not wait for a seventh.
 const ROUND_MS = 95;
 const MOST_FRAMES = 10;
-// A server that takes longer than this is given as much again to serve others.
-const SLOW_MS = 200;
+// A round that takes longer than this gets fewer frames, and the server is given as much again to serve others.
+const SLOW_MS = 170;
 const LONGEST_REST_MS = 1000;
 const WEIGHT_IN_HAND = '.edge-editor, [role="spinbutton"]:active';
 
@@ -31,8 +31,8 @@ const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(
 export async function play(bench, { signal, frame, advanced }) {
   const pressed = performance.now();
   let [owed, began] = [1, pressed - ROUND_MS];
-  // A round asks for as many frames as the screen has just managed to show, and one more than Python last drew.
-  let [screenFrames, drawnFrames] = [0, MOST_FRAMES];
+  // A round asks for as many frames as the screen has just managed to show, if that many can come in time.
+  let [screenFrames, framesInTime] = [0, MOST_FRAMES];
   requestAnimationFrame(function count() {
     screenFrames++;
     if (!signal.aborted) requestAnimationFrame(count);
@@ -42,7 +42,7 @@ export async function play(bench, { signal, frame, advanced }) {
     // Training would overwrite the weight being typed or dragged, so it waits.
     if (now - began < ROUND_MS || bench.root.querySelector(WEIGHT_IN_HAND)) continue;
     const lasts = Math.min(now - began, SLOW_MS);
-    const frames = Math.min(Math.max(screenFrames, 1), drawnFrames + 1, MOST_FRAMES);
+    const frames = Math.max(Math.min(screenFrames, framesInTime, MOST_FRAMES), 1);
     [owed, began, screenFrames] = [owed + (speed * lasts) / 1000, now, 0];
     if (owed < 1) continue;
     const epochs = Math.floor(owed);
@@ -50,10 +50,10 @@ export async function play(bench, { signal, frame, advanced }) {
     const action = { type: "descend", epochs, frames, played: (began - pressed) / 1000 };
     const { glimpses = [] } = await bench.act(action, { ...frame(), signal, lasts });
     if (signal.aborted) return;
-    drawnFrames = glimpses.length + 1;
     advanced();
     if (bench.document.run?.stopped) return;
     const took = performance.now() - began;
+    framesInTime = Math.floor(((glimpses.length + 1) * SLOW_MS) / took);
     if (took > SLOW_MS) await sleep(Math.min(took - SLOW_MS, LONGEST_REST_MS));
   }
 }
