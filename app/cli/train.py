@@ -70,7 +70,9 @@ def _role_facts(data: Data, roles: Roles) -> dict[str, object]:
 
     def role_of(column: Values) -> str:
         role = roles.of(column)
-        detail = count(sizes[column], "value") if role == "category" else roles.reasons.get(column)
+        if role == "target" and roles.is_guess:
+            return "target (a guess: the file does not say)"
+        detail = count(sizes[column], "value") if role == "category" else roles.why_left_out(column)
         return role.replace("_", " ") + (f" ({detail})" if detail else "")
 
     facts: dict[str, object] = {}

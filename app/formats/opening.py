@@ -1,7 +1,7 @@
 """A file, read once and then taken as a network, as data, or as both."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -13,13 +13,14 @@ import numpy as np
 from ..core.network import Network
 from ..errors import InputError
 from .codecs.delimited import DelimitedText
+from .codecs.numerals import decimal_question
 from .codecs.pasted import is_code, read_matrices
 from .contents import Array, Variables
-from .options import DataOptions, NetworkOptions
-from .questions import OpenQuestion
+from .options import DataOptions, FileOptions, NetworkOptions
+from .questions import Findings, OpenQuestion
 from .readers import read_contents
-from .tables.data import Data, data_of, labels_in
-from .tables.named_arrays import example_names, read_arrays
+from .tables.arrays import example_names, labels_in_array, labels_in_cells, read_arrays, with_labels
+from .tables.data import Data, data_of
 from .tables.roles import Roles
 from .tables.table import Table, read_table
 from .weights import variables as weights
@@ -55,7 +56,7 @@ class OpenedFile:
         if self.tabular:
             lines = "\n".join(map(str.strip, self._top.split("\n")))
             return frozenset(["network" if _VECTOR.fullmatch(lines) or is_called_weights else "data"])
-        variables = self._variables(None)
+        variables = self._variables(FileOptions(), Findings())
         found: set[Holding] = set()
         if self._contents.network or weights.has_weights(variables):
             found.add("network")
@@ -77,49 +78,44 @@ class OpenedFile:
 
     def network(self, *others: "OpenedFile", **given: Any) -> Network:
         """The network, with the options of `NetworkOptions`. With `others`, each file is the matrix it is named for."""
-        options = NetworkOptions(**given)
+        return self.read_network(others, NetworkOptions(**given), Findings())
+
+    def read_network(self, others: Sequence["OpenedFile"], options: NetworkOptions, findings: Findings) -> Network:
         if others:
-            variables = {file.stem: file._only_array(options.decimal) for file in (self, *others)}
-            return weights.network_from(variables, options)
+            variables = {file.stem: file._only_array(options, findings) for file in (self, *others)}
+            return weights.network_from(variables, options, findings)
         if self._contents.network:
-            return settled(self._contents, options)
-        return weights.network_from(self._variables(options.decimal), options)
+            return settled(self._contents, options, findings)
+        return weights.network_from(self._variables(options, findings), options, findings)
 
     def data(self, labels: "OpenedFile | None" = None, **given: Any) -> Data:
         """The examples, with the options of `DataOptions`. y may come from a file of its own, `labels`."""
         options = replace(DataOptions(**given), target=()) if labels else DataOptions(**given)
-        found = self.table_or_data(options)
+        found = self.table_or_data(options, Findings())
         data = data_of(Roles(found, options)) if isinstance(found, Table) else found
-        return labels.as_labels_of(data, options) if labels else data
+        return labels.as_labels_of(data, options, Findings()) if labels else data
 
-    def table_or_data(self, options: DataOptions) -> Table | Data:
+    def table_or_data(self, options: DataOptions, findings: Findings) -> Table | Data:
         """A table's typed columns, which still need roles; or arrays X and y, which do not."""
         if self.tabular:
-            return read_table(self.tabular, options)
-        variables = self._variables(options.decimal)
+            return read_table(self.tabular, options, findings)
+        variables = self._variables(options, findings)
         # np.savez(file, X, y) and np.savez(file, W, b) look alike.
         only_weights = self._contents.network or (weights.has_weights(variables) and "arr_0" not in variables)
         if only_weights and not example_names(variables) and options.variables is None:
             raise InputError("This file holds a network's weights, but no examples X and y", "file")
-        return read_arrays(variables, options)
+        return read_arrays(variables, options, findings)
 
-    def as_labels_of(self, data: Data, options: DataOptions) -> Data:
-        table = data.roles.table if data.roles else None
-        if self.tabular:
-            with self._named_in_errors():
-                y = labels_in(self.tabular, len(table or data.x), options)
-        else:
-            x = np.nan_to_num(table.numbers) if table and len(data.x) < len(table) else data.x
-            joined = read_arrays({"X": x, "y": self._only_array(options.decimal)}, DataOptions())
-            assert isinstance(joined, Data)
-            if joined.y is None or joined.x.shape != x.shape:
-                return joined  # y shows that X was stored transposed, so its columns' names no longer apply.
-            y = joined.y
-        return replace(data, y=y if data.rows is None else y[data.rows], target=self.stem)
-
-    def _only_array(self, decimal: str | None) -> Array:
+    def as_labels_of(self, data: Data, options: DataOptions, findings: Findings) -> Data:
+        if not self.tabular:
+            return with_labels(data, labels_in_array(self.stem, self._only_array(options, findings)), self.stem)
         with self._named_in_errors():
-            arrays = list(self._variables(decimal).values())
+            y = labels_in_cells(self.tabular, len(data.roles.table if data.roles else data.x), options, findings)
+        return with_labels(data, y, self.stem)
+
+    def _only_array(self, options: FileOptions, findings: Findings) -> Array:
+        with self._named_in_errors():
+            arrays = list(self._variables(options, findings).values())
             if len(arrays) != 1:
                 raise InputError(f"Expected one matrix but found {len(arrays)}", "file")
         return arrays[0]
@@ -133,10 +129,12 @@ class OpenedFile:
         except InputError as error:
             raise InputError(f"{self._filename}: {error}", "file") from None
 
-    def _variables(self, decimal: str | None) -> Variables:
+    def _variables(self, options: FileOptions, findings: Findings) -> Variables:
         if self._contents.table and self._text is None:
             raise InputError("A workbook is read as data; to use its cells as weights, copy and paste them", "file")
-        return self.arrays if self._text is None else read_matrices(self._text, decimal)
+        if options.decimal:
+            findings.ask(decimal_question("1,234"), options.decimal)
+        return self.arrays if self._text is None else read_matrices(self._text, options.decimal)
 
 
 def read_network(content: bytes | str, filename: str = "", **options: Any) -> Network:

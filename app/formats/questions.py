@@ -1,11 +1,14 @@
 """What a file leaves open, and the options that settle it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ..core.notation import listing
 from ..errors import InputError
+
+Answer = TypeVar("Answer")
 
 
 class OpenQuestion(InputError):
@@ -24,23 +27,16 @@ class OpenQuestion(InputError):
 
     def advice_for(self, spelling: str) -> str:
         """How to answer, in an interface that spells the option so."""
-        answer = f", for example {self.example}" if self.example else f": one of {listing(self.choices, 12)}"
-        return f"Give {spelling}{answer}"
+        among = f"{'one' if self.count == 1 else self.count} of {listing(self.choices, 12)}"
+        return f"Give {spelling}, for example {self.example}" if self.example else f"Give {spelling}: {among}"
 
     def to_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in ("option", "question", "choices", "count", "example")}
 
 
-class MaybeHeader(InputError):
-    """A bad cell in the first row of a table that seems to have no header. `spelling` names the option that says so."""
-
-    def __init__(self, cause: str, spelling: str = "header") -> None:
-        super().__init__(cause, "file", advice=f"If this row holds the columns' names, set {spelling} to yes")
-
-
 @dataclass
 class Findings:
-    """What reading a file came across. The reading goes on past a doubt or a fault, so there is a table to show."""
+    """What reading a file came across. A table is read on past a doubt or a fault, so that there is one to show."""
 
     notes: list[str] = field(default_factory=list)
     questions: list[OpenQuestion] = field(default_factory=list)
@@ -49,13 +45,35 @@ class Findings:
     """The first fault or unanswered question. What was read after it is provisional."""
 
     def ask(self, question: OpenQuestion, answer: object) -> None:
-        if self.obstacle is None or answer is not None:
+        is_new = all(asked.option != question.option for asked in self.questions)
+        if is_new and (self.obstacle is None or answer is not None):
             self.questions.append(question)
         if answer is None:
             self.stop(question)
 
+    def require(self, question: OpenQuestion, answer: Answer | None) -> Answer:
+        """As `ask`, where nothing more can be read without the answer."""
+        self.ask(question, answer)
+        if answer is None:
+            raise question
+        return answer
+
     def stop(self, error: InputError) -> None:
         self.obstacle = self.obstacle or error
+
+    def raise_obstacle(self) -> None:
+        if self.obstacle:
+            raise self.obstacle
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        """For a dialog, which shows what ended the reading beside all else that was found."""
+        try:
+            yield
+        except InputError as error:
+            if isinstance(error, OpenQuestion):
+                self.ask(error, None)
+            self.stop(error)
 
     def continued(self) -> "Findings":
         """A copy for the next step, which may be taken in more than one way."""

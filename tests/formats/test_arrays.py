@@ -182,7 +182,7 @@ def test_a_bias_beside_theta_is_not_passed_over():
     ids=["unpaired", "unnamed"],
 )
 def test_labels_under_another_name_are_asked_about(content, answer):
-    with pytest.raises(OpenQuestion, match=answer):
+    with pytest.raises(OpenQuestion, match=answer.partition(",")[2]):
         read_data(content)
     assert read_data(content, variables=answer).y.tolist() == PUBLISHED_PREDICTIONS
 

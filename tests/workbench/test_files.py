@@ -224,7 +224,7 @@ def test_weights_and_biases_in_files_of_their_own_are_joined():
 
 
 def test_labels_are_never_trimmed_to_fit():
-    with pytest.raises(InputError, match=r"y\.csv: It has 3 rows for 2 examples"):
+    with pytest.raises(InputError, match="X has 2 rows but y has 3"):
         opened_by_name({"X.csv": b"1.5,2\n3,4", "y.csv": b"0\n1\n0"})
 
 
@@ -245,9 +245,33 @@ def test_a_pasted_gradient_keeps_its_trailing_zeros(send, bias, gradient, correc
     assert re.findall(r'data-correct="(\w+)"', reply["result"]) == [correct]
 
 
-def test_the_page_calls_the_header_option_by_its_label():
+def test_a_word_in_a_first_row_of_numbers_may_be_a_name_or_a_slip():
     table = b"1,two,0\n" + b"".join(b"%d.5,%d.25,%d\n" % (n, 7 * n, n % 2) for n in range(12))
-    with pytest.raises(InputError, match="names, set header to yes"):
-        OpenedFile(table).data()
-    with pytest.raises(InputError, match=r"has 'two'; expected a number. If this row .* set “Header row” to yes"):
+    with pytest.raises(OpenQuestion, match="Row 1, column 2 has 'two'"):
         opened(XNOR, table)
+    with pytest.raises(InputError, match="has 'two'; expected a number"):
+        opened(XNOR, table, options={"header": "no"})
+    assert opened(XNOR, table, options={"header": "yes"})[0].network.inputs == ("1", "two")
+
+
+@pytest.mark.parametrize(
+    ("content", "answers"),
+    [
+        (npz(W1=np.eye(2), b1=np.ones(2)), {"layout": "in-out", "activations": "relu"}),
+        (npz(**{"a.weight": np.eye(2), "b.weight": np.eye(2)}), {"order": "b,a", "activations": "relu,sigmoid"}),
+        (b"1 2 3 4 5 6", {"sizes": "2,2"}),
+        (b"1,234\t2,500\n3,125\t4,000", {"decimal": "comma"}),
+        (npz(x_train=X, y_train=[0, 1] * 6, x_test=X, y_test=[1, 0] * 6), {"variables": "x_test,y_test"}),
+    ],
+    ids=["layout", "order", "sizes", "decimal", "variables"],
+)
+def test_one_reading_shows_the_answered_questions_and_the_next(send, monkeypatch, content, answers):
+    readings = []
+    for name in ("read_network", "table_or_data"):
+        read = getattr(OpenedFile, name)
+        monkeypatch.setattr(OpenedFile, name, lambda *args, read=read: readings.append(1) or read(*args))
+    for given in range(len(answers) + 1):
+        preview = {"type": "preview", "files": [{"name": "weights.txt", "options": dict([*answers.items()][:given])}]}
+        result = send(content, **body(XNOR), query=preview, files=["file"])["result"]
+        assert re.findall(r'id="question-0-(\w+)"', result["html"]) == [*answers][: given + 1]
+        assert (result["ready"], len(readings)) == (given == len(answers), given + 1)

@@ -402,3 +402,30 @@ def test_a_file_says_who_made_its_network(send, format):
     ours = Tab(send).file(format)
     namesake = write_network(read_network(ours).replace(made_by=None), format)
     assert [Tab(send).open(file).workspace.made_by for file in (ours, namesake)] == ["xnor", "user"]
+
+
+def filled_in(tab):
+    table = tab.send(document=tab.document, panels=["table"])["panels"]["table"]
+    cells = re.findall(r'aria-label="(\w+) of example (\d+), filled in"', table)
+    assert ("Blank in your table" in table) == bool(cells)
+    return [(name, int(example)) for name, example in cells]
+
+
+def test_a_filled_cell_is_shown_as_such_until_it_is_edited(send):
+    """The mean is 4, and so is the third age."""
+    tab = Tab(send).open(b"age,size,y\n2,1,0\n,2,1\n4,3,1\n6,NA,0\n")
+    link = encode_link(Document.model_validate(tab.document))
+    for other in (tab, Tab(send).open(tab.file("work")), Tab(send).act("open_link", fragment=link, shared=True)):
+        assert filled_in(other) == [("age", 2), ("size", 4)]
+    tab.document["examples"]["x"][3][1] = 7
+    assert filled_in(tab.act("remove_example", row=0).act("add_example")) == [("age", 1)]
+    assert filled_in(tab.open_weights(write_network(Network([[[0, 1, 2]]])))) == [("age", 1)]
+
+
+def test_many_filled_cells_do_not_lengthen_the_document(send):
+    table = b"a,b,y\n" + b"".join(
+        b"%s,%d,%d\n" % (b"%d" % row**2 * (row % 3 > 0), row % 7, row % 2) for row in range(99)
+    )
+    tab = Tab(send).open(table, hold_out=False)
+    assert tab.document["examples"]["table"]["gaps"] == {"a": None}
+    assert filled_in(tab) == [("a", 1), ("a", 4), ("a", 7), ("a", 10)]

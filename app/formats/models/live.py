@@ -9,6 +9,7 @@ from ...core.network import Network
 from ...errors import InputError
 from ..contents import Array, Contents
 from ..options import NetworkOptions
+from ..questions import Findings
 from ..weights.answers import answered, settled
 from ..weights.variables import network_from
 from . import keras_live, scikit_learn
@@ -18,8 +19,8 @@ def network_of(model: Any, options: NetworkOptions) -> Network:
     if isinstance(model, Network):
         return answered(model, options)
     if isinstance(model, Mapping):  # A state dict, or the course's `parameters`.
-        return network_from({str(name): _array(values) for name, values in model.items()}, options)
-    return settled(_read(model), options)
+        return network_from({str(name): _array(values) for name, values in model.items()}, options, Findings())
+    return settled(_read(model), options, Findings())
 
 
 def _read(model: Any) -> Contents:

@@ -16,19 +16,16 @@ from ...core.network import Network
 from ...core.notation import count, listing, quote
 from ...errors import InputError
 from ...jobs import checkpoint
-from ..cells import Tabular
 from ..codecs.numerals import is_number, to_number, unit_of
 from ..options import DataOptions
-from ..questions import Findings, MaybeHeader, OpenQuestion
-from .guesses import is_id
-from .matching import match_names
+from ..questions import Findings, OpenQuestion
 from .roles import Roles
-from .table import Table, read_table, table_of
+from .table import Table
 from .values import Indices, Values, folded, is_error, read_labels, text_of
 
 UNSEEN = "Set the column's inputs to 0 for categories that the network has never seen, in"
-_NAMES_IN_A_NOTE = 6
 _EXACT_WHOLE_NUMBERS = 2**53
+_NAMES_IN_A_NOTE = 6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +39,7 @@ class Data:
     """The table's columns, and how each was read. Empty where the file holds arrays X and y."""
     target: str | None = None
     notes: tuple[str, ...] = ()
-    """What was skipped, filled or rearranged, in sentences."""
+    """What was guessed, skipped, filled or rearranged, in sentences."""
     named: bool = False
     """Whether `inputs` come from the file, rather than being x1, x2, …"""
     roles: Roles | None = None
@@ -52,31 +49,26 @@ class Data:
 
     def remembered_by(self, network: Network) -> Network:
         """The network with these inputs' and targets' names and this table's columns, unless it has its own."""
-        if len(self.inputs) != network.sizes[0] or network.columns:
+        if len(self.inputs) != network.sizes[0] or network.columns or network.inputs not in (None, self.inputs):
             return network
-        is_same = self.named and network.inputs in (None, self.inputs)
-        columns = self.columns if is_same or network.inputs is None else None
         targets = [column.name for column in self.columns if column.role == "target"]
-        if is_same and network.is_classifier and not network.classes and 1 < len(targets) == network.sizes[-1]:
+        if self.named and network.is_classifier and not network.classes and 1 < len(targets) == network.sizes[-1]:
             network = network.replace(classes=targets)
-        return network.replace(inputs=self.inputs if is_same else network.inputs, columns=columns or None)
+        return network.replace(inputs=self.inputs if self.named else network.inputs, columns=self.columns or None)
 
-    def x_for(self, network: Network) -> Matrix:
-        """`x` as the network reads it: by its names, categories and fills. Raises OpenQuestion if names conflict."""
+    def read_for(self, network: Network) -> "Data":
+        """The same examples as the network reads them: by its names, categories and fills."""
         reader = self.roles and self.roles.options.network
-        if reader and (reader.inputs, reader.columns) == (network.inputs, network.columns):
-            return self.x
-        if self.roles and network.columns and network.columns != self.columns:
-            options = replace(self.roles.options, network=network, target=[c.name for c in self.roles.targets])
-            return data_of(Roles(self.roles.table, options), self.rows).x
-        match = match_names(network.inputs, self.inputs) if self.named and network.inputs else None
-        if isinstance(match, OpenQuestion):
-            raise match
-        # With too few names, the others may be derived from them; if not, x is too narrow.
-        return self.x[:, match] if isinstance(match, list) and match != [*range(len(self.inputs))] else self.x
+        was_read_by = (reader.inputs, reader.columns) if reader else (None, None)
+        if not self.roles or (network.inputs, network.columns) in ((None, None), was_read_by):
+            return self
+        targets = [column.name for column in self.roles.targets]
+        options = replace(self.roles.options, network=network, target=targets, missing=None)
+        return replace(data_of(Roles(self.roles.table, options), self.rows), y=self.y)
 
     def __repr__(self) -> str:
-        return f"<Data {count(len(self.x), 'example')}, {count(len(self.inputs), 'input')}, target {self.target!r}>"
+        target = f"target {self.target!r}" + " (a guess)" * bool(self.roles and self.roles.is_guess)
+        return f"<Data {count(len(self.x), 'example')}, {count(len(self.inputs), 'input')}, {target}>"
 
 
 def numbered_inputs(size: int) -> tuple[str, ...]:
@@ -89,23 +81,20 @@ def whole_if_possible(y: Matrix) -> NDArray[Any]:
 
 
 def data_of(roles: Roles, rows: Indices | None = None) -> Data:
-    """The examples in the table, or in just some of its `rows`. Raises whatever is in the way."""
-    if roles.findings.obstacle:
-        raise roles.findings.obstacle
-    table, options = roles.table, roles.options
-    reader = Reader(table, options, roles.findings, rows)
-    reader.details["Left out"] = {values.name: reason for values, reason in roles.reasons.items()}
-    read_labels(values for values in roles.inputs if roles.of(values) == "category")
-    gaps = {values: reader.gaps(values, roles.of(values) == "category") for values in roles.inputs}
-    target_gaps = {values: reader.gaps(values, _are_labels(roles.targets)) for values in roles.targets}
-    if options.predicting and any(is_missing.any() for is_missing in target_gaps.values()):
-        target_gaps = {}
-    if rows is None:
-        reader.keep_rows(gaps | target_gaps, roles.targets)
-    inputs = {v: reader.column(v, roles.of(v) == "category", roles.remembered.get(v)) for v in roles.inputs}
-    x, y = reader.x(inputs), reader.y(roles.targets) if target_gaps else None
-    if roles.findings.obstacle:
-        raise roles.findings.obstacle
+    """The examples in the table, or among some of its `rows`. Raises whatever is in the way."""
+    table, options, findings, targets = roles.table, roles.options, roles.findings, roles.targets
+    findings.raise_obstacle()
+    reader = Reader(table, options, findings, rows)
+    reader.details["Left out"] = {column.name: why for column in table.columns if (why := roles.why_left_out(column))}
+    is_category = {values: roles.of(values) == "category" for values in roles.inputs}
+    if options.predicting and any(target.is_missing(target.is_worded).any() for target in targets):
+        targets = []
+    reader.keep_rows(is_category, targets)
+    inputs = {
+        values: reader.column(values, is_category[values], roles.remembered.get(values)) for values in is_category
+    }
+    x, y = reader.x(inputs), reader.y(targets) if targets else None
+    findings.raise_obstacle()
 
     # Inputs and targets keep their slots among the other columns, but stand in the order of x and of y.
     taken, in_x, in_y = {column.name for column in inputs.values()}, iter(inputs.values()), iter(roles.targets)
@@ -115,36 +104,10 @@ def data_of(roles: Roles, rows: Indices | None = None) -> Data:
         for values in in_order
     )
     own_names = options.network.inputs if options.network and roles.remembered else None
-    named = table.named or bool(own_names) or any(column.categories for column in columns)
+    named = table.named or bool(own_names) or any(is_category.values())
     names = own_names or (input_names(columns) if named else numbered_inputs(x.shape[1]))
-    target = None if y is None else ",".join(column.name for column in roles.targets)
-    return Data(x, y, names, columns, target, (*roles.findings.notes, *reader.notes()), named, roles, reader.rows)
-
-
-def labels_in(file: Tabular, examples: int, options: DataOptions) -> NDArray[Any]:
-    """The y of a file that holds nothing else: a column or a row of labels, or rows of targets."""
-    table = read_table(file, replace(options, header="no"))
-    if len(table) == 1 and len(table.columns) == examples:
-        table = table_of(None, [next(table.cells())], table.columns[0].decimal)
-    elif len(table) == examples + 1:
-        # A name is neither a number nor one of the labels. pandas leaves its index unnamed.
-        top = next(table.cells())
-        if top[0] == "" or table.columns[-1].strays[text_of(top[-1])] == 1:
-            table = read_table(file, replace(options, header="yes"))
-    if len(table) != examples:
-        cause = f"It has {count(len(table), 'row')} for {count(examples, 'example')}"
-        raise table.findings.obstacle or InputError(cause, "file")
-    columns = [column for column in table.columns if not is_id(table, column)]
-    reader = Reader(table, replace(options, missing="refuse"), table.findings)
-    reader.keep_rows({values: reader.gaps(values, _are_labels(columns)) for values in columns}, columns)
-    y = reader.y(columns)
-    if table.findings.obstacle:
-        raise table.findings.obstacle
-    return y
-
-
-def _are_labels(targets: Sequence[Values]) -> bool:
-    return len(targets) == 1 and targets[0].is_worded
+    target = ",".join(column.name for column in targets) or None
+    return Data(x, y, names, columns, target, (*findings.notes, *reader.notes()), named, roles, reader.rows)
 
 
 class Reader:
@@ -156,61 +119,62 @@ class Reader:
         self.details: dict[str, dict[str, object]] = defaultdict(dict)
         """For each sentence of the notes, the columns that it is about, each with its detail."""
 
-    def gaps(self, values: Values, is_worded: bool) -> NDArray[np.bool_]:
-        """Which cells are missing. Raises on the first cell that is wrong."""
-        checkpoint()
-        if word := next((word for word in values.strays if is_error(word) or not is_worded), None):
-            raise _bad_word(self._table, values, word)
-        if is_worded:
-            return values.labels[1] < 0
-        if values.unit:
-            self.details["Read as numbers"][values.name] = f"without {quote(values.unit)}"
-        elif units := {unit_of(word): word for word in reversed(values.words) if unit_of(word)}:
-            usual, *other = sorted(units, key=lambda unit: values.first_row_with(units[unit]))
-            if other:
-                raise self._table.bad_cell(values, values.first_row_with(units[other[0]]), f"{usual}, as above it")
-            self.details["Read as numbers"][values.name] = "50% is 0.5" if usual == "%" else f"without {usual}"
-        return np.isnan(values.numbers)
-
-    def keep_rows(self, gaps: Mapping[Values, NDArray[np.bool_]], targets: Sequence[Values]) -> None:
-        table, missing = self._table, self._options.missing
-        keep = np.ones(len(table), bool)
-        for values, is_missing in gaps.items():
-            if missing == "refuse" and is_missing.any():
-                raise table.bad_cell(values, int(is_missing.argmax()), "a value")
+    def keep_rows(self, is_category: Mapping[Values, bool], targets: Sequence[Values]) -> None:
+        """Those that have their target, and their inputs unless gaps are filled. Raises on a cell that is wrong."""
+        table, missing, keep = self._table, self._options.missing, np.ones(len(self.rows), bool)
+        as_text = {**is_category, **{target: target.is_worded and len(targets) == 1 for target in targets}}
+        read_labels(filter(as_text.get, as_text))
+        for values, is_text in as_text.items():
+            self._check(values, is_text)
+            gaps = values.is_missing(is_text)
+            if missing == "refuse" and gaps.any():
+                raise table.bad_cell(values, int(gaps.argmax()), "a value")
             if missing == "drop" or values in targets:
-                keep &= ~is_missing
-        if not keep.all():
-            lacking = "a value" if missing == "drop" else f"the target {listing([values.name for values in targets])}"
-            if not keep.any():
-                raise InputError(f"Every row lacks {lacking}", "file")
-            rows, first = count(int((~keep).sum()), "row"), table.row_numbers[keep.argmin()]
-            self._findings.notes.append(f"Left out {rows} for lack of {lacking}, the first being row {first}.")
-        self.rows = np.flatnonzero(keep)
+                keep &= ~gaps[self.rows]
+        lacking = "a value" if missing == "drop" else f"the target {listing([values.name for values in targets])}"
+        if not keep.any():
+            raise InputError(f"Every row lacks {lacking}", "file")
+        if len(lost := table.row_numbers[self.rows[~keep]]):
+            note = f"Left out {count(len(lost), 'row')} for lack of {lacking}, the first being row {lost[0]}."
+            self._findings.notes.append(note)
+        self.rows = self.rows[keep]
+
+    def _check(self, values: Values, is_text: bool) -> None:
+        checkpoint()
+        for word in values.strays:
+            if is_error(word):
+                raise self._table.bad_cell(values, values.first_row_with(word), "a value")
+            if not is_text:
+                expected = "the same decimal mark as in the rest of the table" if is_number(word) else "a number"
+                advice = "Mend the cell, make the column a category, or leave it out"
+                raise self._table.bad_cell(values, values.first_row_with(word), expected, advice)
+        words = () if is_text else values.words
+        unit = values.unit or next(filter(None, map(unit_of, words)), "")
+        if other := next((word for word in words if unit_of(word) not in unit), None):
+            raise self._table.bad_cell(values, values.first_row_with(other), f"{unit}, as above it")
+        if unit and not is_text:
+            self.details["Read as numbers"][values.name] = "50% is 0.5" if unit == "%" else f"without {quote(unit)}"
 
     def column(self, values: Values, is_category: bool, remembered: Column | None) -> Column:
         """How to read an input: as the network does, else as this table suggests."""
         column = remembered or Column(values.name)
-        if is_category and not column.categories:
-            labels, at = self._spellings(values, ())
-            categories = {labels[place] for place in np.unique(at[self.rows]).tolist() if place >= 0}
-            if not categories:
-                raise InputError(f"Column {quote(values.name)} is empty", "file")
-            self.details["Made an input of each value of"][values.name] = len(categories)
-            return Column(values.name, "category", tuple(sorted(categories, key=_numbers_first)))
-        if column.role == "input" and column.fill is None:
-            numbers = values.numbers[self.rows]
-            if not len(known := numbers[numbers == numbers]):
-                raise self._table.bad_cell(values, 0, "a number")
-            return replace(column, fill=float((known / len(known)).sum()))
-        return column
+        if column.categories or column.fill is not None:
+            return column
+        if not len(rows := self.rows[~values.is_missing(is_category)[self.rows]]):
+            raise self._table.bad_cell(values, int(self.rows[0]), "a value")
+        if not is_category:
+            return replace(column, fill=float((values.numbers[rows] / len(rows)).sum()))
+        labels, at = self._spellings(values, ())
+        categories = sorted({labels[place] for place in np.unique(at[rows]).tolist()}, key=_numbers_first)
+        self.details["Made an input of each value of"][values.name] = len(categories)
+        return Column(values.name, "category", tuple(categories))
 
     def x(self, inputs: Mapping[Values, Column]) -> Matrix:
         positions, width = [values.position for values in inputs], len(input_names([*inputs.values()]))
         as_they_are = all(column.role == "input" and not values.gaps for values, column in inputs.items())
         if as_they_are and positions == [*range(positions[0], positions[0] + width)]:
             x = self._table.numbers[:, positions[0] : positions[0] + width]
-            return x if len(x) == len(self.rows) else x[self.rows]
+            return x if np.array_equal(self.rows, np.arange(len(x))) else x[self.rows]
         limits.CELLS.check(len(self.rows) * width, "The table, with an input for each category,", "file")
         x, first = np.zeros((len(self.rows), width), order="F"), 0
         for values, column in inputs.items():
@@ -249,15 +213,15 @@ class Reader:
         """Whether labels in digits must stay text: as numbers, they would lose digits or two would become one."""
         if any(map(is_number, known)):
             return set(target.labels[0]) <= set(known)
-        is_long = target.is_whole and bool((abs(target.distinct_numbers) >= _EXACT_WHOLE_NUMBERS).any())
-        if not target.has_few_values or (target.is_whole and not is_long and not target.words):
+        if not target.has_few_values:
             return False
-        if is_long:
+        if (abs(target.distinct_numbers) >= _EXACT_WHOLE_NUMBERS).any():
             return all(map(str.isdecimal, target.labels[0]))
         spellings: dict[float | None, str] = {}
-        for label in filter(re.compile(r"[\d.,]+").fullmatch, target.labels[0]):
+        labels = target.labels[0] if target.words or not target.is_whole else ()
+        for label in filter(re.compile(r"[\d.,]+").fullmatch, labels):
             if (other := spellings.setdefault(to_number(label, target.decimal), label)) != label:
-                return not self._are_one(target, other, label, is_doubtful=True)
+                return not self._are_one(target, other, label)
         return False
 
     def _spellings(self, values: Values, known: Sequence[str]) -> tuple[list[str], Indices]:
@@ -272,15 +236,16 @@ class Reader:
             if exact and other == label and text_of(to_number(label, values.decimal)) in exact:
                 other = text_of(to_number(label, values.decimal))  # pandas writes 38 as 38.0 in a column with a gap.
             is_doubtful = len(label) <= 2 and folded(label) != "no" and not known
-            if other != label and self._are_one(values, other, label, is_doubtful):
+            if other != label and (
+                self._are_one(values, other, label) if is_doubtful else self._options.case != "keep"
+            ):
                 spelled[place] = other
                 self.details["Merged spellings in"].setdefault(values.name, f"{quote(label)} is {quote(other)}")
         return spelled, at
 
-    def _are_one(self, values: Values, usual: str, other: str, is_doubtful: bool) -> bool:
-        if is_doubtful and not any(question.option == "case" for question in self._findings.questions):
-            question = f"Column {quote(values.name)} has {quote(usual)} and {quote(other)}. Are they one value?"
-            self._findings.ask(OpenQuestion("case", question, ["merge", "keep"]), self._options.case)
+    def _are_one(self, values: Values, usual: str, other: str) -> bool:
+        question = f"Column {quote(values.name)} has {quote(usual)} and {quote(other)}. Are they one value?"
+        self._findings.ask(OpenQuestion("case", question, ["merge", "keep"]), self._options.case)
         return self._options.case != "keep"
 
     def _note_gaps(self, sentence: str, values: Values, gaps: NDArray[np.bool_]) -> None:
@@ -295,16 +260,6 @@ class Reader:
             more = f" and {count(len(details) - len(named), 'more column')}" if len(details) > len(named) else ""
             notes += [f"{start} {', '.join(named)}{more}."] if details else []
         return notes
-
-
-def _bad_word(table: Table, values: Values, word: str) -> InputError:
-    row, expected = values.first_row_with(word), "a value" if is_error(word) else "a number"
-    if is_number(word):
-        return table.bad_cell(values, row, "the same decimal mark as in the rest of the table")
-    if row == 0 and not (table.named or is_error(word)):
-        return MaybeHeader(table.bad_cell(values, row, expected).cause)
-    advice = None if is_error(word) else "Mend the cell, make the column a category, or leave it out"
-    return table.bad_cell(values, row, expected, advice)
 
 
 def _numbers_first(label: str) -> tuple[bool, float, str]:

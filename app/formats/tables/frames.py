@@ -16,7 +16,6 @@ from ..codecs.numerals import decimal_mark
 from ..options import DataOptions
 from ..questions import OpenQuestion
 from .data import UNSEEN, Data, data_of
-from .header import distinct
 from .roles import Roles
 from .table import Table, table_of
 
@@ -44,7 +43,7 @@ def network_for_frame(network: Network, frame: Any) -> Network:
     if network.inputs or network.columns:
         return network
     table = _table(frame, None)
-    if all(column.word_at is None and not column.gaps for column in table.columns):
+    if all(not (column.words or column.gaps) for column in table.columns):
         return network
     data = data_of(Roles(table, DataOptions(target=())))
     if len(data.inputs) != network.sizes[0]:
@@ -62,8 +61,7 @@ def _table(frame: Any, decimal: str | None) -> Table:
     is_numbered = labels in ([*range(len(labels))], [f"column_{number}" for number in range(len(labels))])
     columns = [*map(_cells, series)]
     decimal = decimal or decimal_mark(cell for cells in columns if isinstance(cells, list) for cell in cells)
-    names = None if is_numbered else distinct([" ".join(str(label).split()) for label in labels])
-    return table_of(names, columns, decimal)
+    return table_of([] if is_numbered else [*map(str, labels)], columns, decimal)
 
 
 def _cells(series: Any) -> Matrix | Sequence[Cell]:

@@ -1,9 +1,9 @@
 """A network's outputs as CSV, beside the examples or beside the user's own table."""
 
 import csv
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from io import StringIO
-from itertools import chain, repeat
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,13 +15,10 @@ from ...core.scores import correct_rows, predict
 from ...jobs import checkpoint
 from ..codecs.numerals import is_number
 from .data import Data, numbered_inputs
-from .matching import are_placeholders
 from .table import Table
 from .values import Indices, Values, text_of
 
 ResultColumns = dict[str, Sequence[object]]
-Edits = Mapping[int, Mapping[int, object]]
-"""Cells that replace a table's own, by row and column. Rows may pass its last."""
 
 
 def results_csv(
@@ -36,12 +33,11 @@ def results_csv(
 
 def table_with_results(network: Network, data: Data) -> str:
     """The table that `data` came from, in its order and with all its columns and rows, and the results beside it."""
-    x, roles = data.x_for(network), data.roles
-    if roles is None or data.rows is None:
-        return results_csv(network, x, data.y)
-    inputs = dict(zip(roles.inputs, roles.wanted_names if roles.remembered else repeat(""), strict=False))
-    results = results_of(network, x, data.y, None, with_y=not roles.targets)
-    return beside_table(roles.table, inputs, roles.targets, [(data.rows, results)], {})
+    data = data.read_for(network)
+    if (roles := data.roles) is None or data.rows is None:
+        return results_csv(network, data.x, data.y)
+    results = results_of(network, data.x, data.y, None, with_y=not roles.targets)
+    return beside_table(roles.table, roles.inputs, roles.targets, roles.table.cells(), [(data.rows, results)])
 
 
 def results_of(
@@ -82,34 +78,28 @@ def output_names(network: Network, symbol: str) -> list[str]:
 
 def beside_table(
     table: Table,
-    inputs: Mapping[Values, str],
+    inputs: Sequence[Values],
     targets: Sequence[Values],
+    cells: Iterable[Sequence[object]],
     parts: Sequence[tuple[Indices, ResultColumns]],
-    edits: Edits,
 ) -> str:
-    """Each of the `parts` is some rows and their results. The first has every column of results.
+    """The table's rows of `cells`, and the results of some rows in each of the `parts`. The first has every column.
 
-    A table without a header gets the network's names for its `inputs`, or else x1, x2, … and y.
+    A table without a header gets the names x1, x2, … and y.
     """
-    given = dict(zip(targets, _numbered("y", len(targets)), strict=False))
-    for number, (column, name) in enumerate(inputs.items(), 1):
-        given[column] = name if name and not are_placeholders([name]) else f"x{number}"
-    names = [column.name if table.named else given.get(column, column.name) for column in table.columns]
-    added = [*parts[0][1]]
-    found = np.full((max([len(table) - 1, *edits]) + 1, len(added)), "", object)
+    given = dict(zip([*inputs, *targets], [*numbered_inputs(len(inputs)), *_numbered("y", len(targets))], strict=False))
+    names, added = table.names or [given.get(column, column.name) for column in table.columns], [*parts[0][1]]
+    # Where the target's column says TRUE for 1, so does a prediction.
+    words: dict[object, str] = {t.numbers[t.first_row_with(w)]: w for t in targets if t.has_few_values for w in t.words}
+    found = np.full((max(len(table), parts[0][0].max() + 1), len(added)), "", object)
     for rows, results in parts:
-        for name, cells in results.items():
-            found[rows, added.index(name)] = _as_written(cells, targets) if name.startswith("prediction") else cells
+        for name, column in results.items():
+            found[rows, added.index(name)] = (
+                [*map(words.get, column, column)] if name.startswith("prediction") else column
+            )
     heading = [*names, *(f"{name} (network)" if name in names else name for name in added)]
-    lines = ([*cells, *found[row]] for row, cells in edited_rows(table, edits))
+    lines = ([*row, *results] for row, results in zip(cells, found, strict=False))
     return as_csv(chain([heading], lines), table.columns[0].decimal)
-
-
-def edited_rows(table: Table, edits: Edits) -> Iterator[tuple[int, list[object]]]:
-    new_rows = zip(sorted(row for row in edits if row >= len(table)), repeat([""] * len(table.columns)))
-    for row, cells in chain(enumerate(table.cells()), new_rows):
-        changes = edits.get(row, {})
-        yield row, [changes.get(column, cell) for column, cell in enumerate(cells)]
 
 
 def as_csv(rows: Iterable[Sequence[object]], decimal: str = "point") -> str:
@@ -127,15 +117,6 @@ def as_csv(rows: Iterable[Sequence[object]], decimal: str = "point") -> str:
         checkpoint()
         writer.writerow(map(written, row))
     return file.getvalue()
-
-
-def _as_written(predictions: Sequence[object], targets: Sequence[Values]) -> Sequence[object]:
-    """Where the target's column says TRUE for 1, so does a prediction."""
-    words: dict[object, str] = {}
-    for target in targets:
-        if target.word_at is not None and target.has_few_values:
-            words |= {target.numbers[target.first_row_with(word)]: word for word in target.words}
-    return [words.get(prediction, prediction) for prediction in predictions]
 
 
 def _numbered(symbol: str, size: int) -> list[str]:

@@ -1,5 +1,7 @@
 """Each column's role: as the user says, else as the network has it, else by what the column holds."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 
 from ...core.columns import Column, Role
@@ -7,10 +9,10 @@ from ...core.notation import listing, quote
 from ...errors import InputError
 from ..options import DUMMIES, NO_TARGET, DataOptions
 from ..questions import OpenQuestion, as_list
-from .guesses import AN_ID, called_target, doubt_about_last, earlier_results, holds_long_ids, why_no_input
-from .matching import are_placeholders, layouts, match_names, places_of, wanted_columns
+from . import guesses
+from .header import distinct
 from .table import Table
-from .values import Values, counts_rows, read_labels
+from .values import Values, folded, read_labels
 
 ROLE_OPTIONS: dict[str, Role] = {"numbers": "input", "categories": "category", "ignore": "left_out", "target": "target"}
 
@@ -23,50 +25,58 @@ class Roles:
 
     def __init__(self, table: Table, options: DataOptions) -> None:
         self.table, self.options, self.findings = table, options, table.findings.continued()
-        network = options.network
-        self.wanted, remembers = wanted_columns(network, table.names)
+        self.said = {column: role for option, role in ROLE_OPTIONS.items() for column in self._named_by(option)}
+        self.reasons = {c: why for c, why in guesses.reasons_to_leave_out(table).items() if c not in self.said}
+        """Why a column would be left out, by what it holds."""
+        self.is_guess = False
+        """Whether neither the user, the network nor the file says which column is the target."""
+        self._known = (options.network and options.network.columns) or ()
+        named = [*map(Column, (options.network and options.network.inputs) or ())]
+        self.wanted = [column for column in self._known if column.inputs] or named
         """The columns that the network reads, if it names them."""
-        self.wanted_names = [column.name for column in self.wanted]
-        self._known = (remembers and network and network.columns) or ()
-        self._said = {column: role for option, role in ROLE_OPTIONS.items() for column in self._named_by(option)}
-        self._targets_in_layout: list[Values] = []
-        self._results = earlier_results(table)
-        reasons = {c: "an earlier result" if c in self._results else why_no_input(table, c) for c in table.columns}
-        self.reasons = {column: why for column, why in reasons.items() if why and column not in self._said}
-        """Why a column is left out, where the user did not say so."""
+        if self._has_all(named) and not self._has_all(self.wanted):
+            self._known, self.wanted = (), named  # Such a table, with a column "sex = female", is prepared already.
 
-        self.by_name = False
+        listed = self._named_by("inputs")
+        placed = self._placed(listed)
+        matched = listed or [placed[column] for column in self.wanted if placed]
+        self.by_name = bool(listed) or self._has_all(self.wanted)
         """Whether the table has every name that the network asks for, or the user has said which is which."""
-        matched = self._matched_inputs()
-        self.targets = self._targets(matched)
+        self.targets = self._named_by("target") if options.target is not None else self._targets(matched, placed)
         """In the order of y."""
+        if options.network:
+            self.targets = [self.targets[at] for at in options.network.output_order([c.name for c in self.targets])]
         self.inputs = matched or self._inputs_by_kind()
         """In the order of x."""
-        follows = len(self.inputs) == len(self.wanted) and bool(remembers or matched)
+        follows = len(self.inputs) == len(self.wanted) and bool(self._known or matched)
         self.remembered: dict[Values, Column] = dict(zip(self.inputs, self.wanted, strict=True)) if follows else {}
         """How the network reads each input, if it says."""
-        self._roles: dict[Values, Role] = {column: self._kind_of_input(column) for column in self.inputs}
+        self._roles: dict[Values, Role] = dict.fromkeys(self.targets, "target")
+        self._roles |= {column: self._kind_of_input(column) for column in self.inputs}
         self._roles |= {column: known.role for column, known in self.remembered.items()}
-        self._roles |= dict.fromkeys(self.targets, "target")
-        unsaid = [column for column in table.columns if column not in self._roles and column not in self._said]
-        self.reasons = {column: self.reasons.get(column, "not an input") for column in unsaid}
-
-        goes_by_order = table.named and not self.by_name and len(self.inputs) == len(self.wanted)
-        if goes_by_order and not are_placeholders(self.wanted_names):
-            taken = listing(self.wanted_names)
-            self.findings.notes.append(f"No column has one of the network's names, so they are taken as {taken}.")
-        if not self.inputs:
-            self.findings.stop(InputError("No column is left to be an input", "target"))
+        self._account_for_inputs()
 
     def of(self, column: Values) -> Role:
         return self._roles.get(column, "left_out")
 
+    def why_left_out(self, column: Values) -> str | None:
+        """Unless the user said so."""
+        return None if column in self._roles or column in self.said else self.reasons.get(column, "not an input")
+
     @property
-    def overrules_user(self) -> bool:
-        """Whether the network gives a column another role than the user does."""
-        withheld = [column.name for column in self._said if not self._is_free(column) and self.table.named]
-        is_wanted = any(place is not None for place in places_of(self.wanted_names, withheld))
-        return is_wanted or any(self.of(column) != role for column, role in self._said.items())
+    def wanted_names(self) -> list[str]:
+        return [column.name for column in self.wanted]
+
+    def excess(self, columns: Sequence[Values]) -> int | None:
+        """How many more inputs these columns give than the network takes, if there is one."""
+        if self._known:
+            return len(columns) - len(self.wanted)
+        if self.options.inputs_wanted is None:
+            return None
+        categories = [column for column in columns if self._kind_of_input(column) == "category"]
+        read_labels(categories)
+        values = sum(len({*map(str if self.options.case == "keep" else folded, c.labels[0])}) for c in categories)
+        return len(columns) - len(categories) + values - self.options.inputs_wanted
 
     def _named_by(self, option: str) -> list[Values]:
         """The columns that an option gives, by name or else by number from 1."""
@@ -84,136 +94,145 @@ class Roles:
                 self.findings.stop(InputError(cause, option))
         return list(dict.fromkeys(found))
 
-    def _is_free(self, column: Values) -> bool:
-        """Whether the user lets it be an input."""
-        return self._said.get(column) not in ("target", "left_out")
+    def _has_all(self, columns: Sequence[Column]) -> bool:
+        places = set(places_of([column.name for column in columns], self.table.names))
+        return len(places - {None}) == len(columns) > 0
 
-    def _matched_inputs(self) -> list[Values]:
-        """Those that the user lists, else those with the network's names, else those in its columns' places."""
-        listed, free = self._named_by("inputs"), [*filter(self._is_free, self.table.columns)]
-        if taken := [column for column in listed if column not in free]:
-            cause = f"Column {quote(taken[0].name)} cannot be an input and also a target or left out"
-            self.findings.stop(InputError(cause, "inputs"))
-        has_names = self.wanted and self.table.named
-        match = match_names(self.wanted_names, [column.name for column in free]) if has_names else None
-        self.by_name = bool(listed) or isinstance(match, list)
-        if isinstance(match, list):
-            return listed or [free[place] for place in match]
-        if isinstance(match, OpenQuestion):
-            self.findings.ask(match, listed or None)
-        elif match and not listed:
-            self.findings.stop(match)
-        return listed if match else self._inputs_by_layout(listed)
+    def _placed(self, listed: list[Values]) -> dict[Column, Values]:
+        """The network's columns among the table's: by name, or by order if the table has none of their names."""
+        known, names = self._known or self.wanted, self.table.names
+        places = dict(zip(known, places_of([column.name for column in known], names), strict=True))
+        lacking = [column.name for column in self.wanted if places[column] is None] or self.wanted_names
+        if self._has_all(self.wanted):
+            return {column: self.table.columns[place] for column, place in places.items() if place is not None}
+        if all(places[column] is None for column in self.wanted) or are_placeholders(self.wanted_names):
+            return self._placed_by_order(listed)
+        cause = f"The network takes {listing(self.wanted_names)}, but the table has no {listing(lacking)}"
+        if len(names) < len(self.wanted):
+            self.findings.stop(InputError(cause, "file"))
+        question = OpenQuestion("inputs", f"{cause}. Which column is each input?", names, count=len(self.wanted))
+        self.findings.ask(question, listed or None)
+        return {}
 
-    def _inputs_by_layout(self, listed: list[Values]) -> list[Values]:
-        columns = [column for column in self.table.columns if column not in self._results]
-        placed = [dict(zip(layout, columns, strict=True)) for layout in layouts(self._known, len(columns))]
-        placed = [at for at in placed if all(self._said.get(at[known], known.role) == known.role for known in at)]
-        inputs = [[at[known] for known in self.wanted] for at in placed]
-        if inputs and inputs[0] != inputs[-1]:
+    def _placed_by_order(self, listed: list[Values]) -> dict[Column, Values]:
+        """New rows may lack the target, or what the network leaves out, or both."""
+        known, by_name = [*self._known], {column.name: column for column in self._known}
+        if by_name.keys() == set(numbered := distinct([""] * len(known))):
+            known = [by_name[name] for name in numbered]  # As in the file, which need not be as in x and y.
+        columns, fits = [c for c in self.table.columns if self.reasons.get(c) != guesses.A_RESULT], []
+        for lacking in ((), ("target",), ("left_out",), ("target", "left_out")):
+            layout = [column for column in known if column.role not in lacking]
+            placed = dict(zip(layout, columns, strict=False))
+            if len(layout) == len(columns) and all(self.said.get(placed[c], c.role) == c.role for c in layout):
+                fits.append(placed)
+        if fits and any(fits[0][column] is not fits[-1][column] for column in self.wanted):
             question = "The table lacks either the target or what the network leaves out. Which columns are its inputs?"
-            names, example = [c.name for c in columns], ",".join(str(c.position + 1) for c in inputs[0][:50])
-            asked = OpenQuestion("inputs", question, names, count=len(self.wanted), example=example)
-            self.findings.ask(asked, listed or None)
-        if listed or not inputs:
-            return listed
-        self._targets_in_layout = [placed[0][c] for c in self._known if c.role == "target" and c in placed[0]]
-        return inputs[0]
+            names = [column.name for column in columns]
+            self.findings.ask(OpenQuestion("inputs", question, names, count=len(self.wanted)), listed or None)
+        return fits[0] if fits and not listed else {}
 
-    def _targets(self, matched: list[Values]) -> list[Values]:
-        taken = {*matched, *self._results}
-        rest = [c for c in self.table.columns if c not in taken and self._is_free(c)]
-        # A last column with a name and no values may be a target that is yet to be predicted.
-        awaited = [c for c in rest[-1:] if c.kind == "empty" and not c.is_untitled]
-        rest = [column for column in rest if column.kind != "empty" and self.reasons.get(column) != AN_ID]
-        if self.options.target is not None:
-            targets = self._named_by("target")
-        else:
-            targets = self._target_beside_inputs(rest) if matched else self._last_as_target(rest + awaited)
-        network = self.options.network
-        return [targets[at] for at in network.output_order([c.name for c in targets])] if network else targets
+    def _targets(self, inputs: list[Values], placed: dict[Column, Values]) -> list[Values]:
+        """The network's own, else the column that is called so, else a guess that is told, or else a question."""
+        spare = [c for c in self.table.columns if c not in inputs and self.reasons.get(c) != guesses.A_RESULT]
+        could = [c for c in spare if c not in self.said and self.reasons.get(c) not in (guesses.AN_ID, "empty")]
+        called = guesses.called_target(self.table, could)
+        if self._known and placed:
+            own = [placed.get(column) for column in self._known if column.role == "target"]
+            if own and all(column in spare and column not in self.said for column in own):
+                return [column for column in own if column and column.kind != "empty"]
+            could = called = [column for column in called if column not in placed.values()]
+        if not inputs:
+            return self._last_as_target([c for c in spare if self.said.get(c) != "left_out"], could, called)
+        likely = called or [column for column in could if column not in self.reasons] or could
+        if len(likely) > 1:
+            return [] if self.options.predicting else self._ask_for_target("Several columns are not inputs.", could)
+        return likely if called or not likely else self._guessed(likely[0], "it is not an input")
 
-    def _target_beside_inputs(self, rest: list[Values]) -> list[Values]:
-        """The network's own target, else the one column that could be a target."""
-        if self._known and not self.by_name:
-            return [column for column in self._targets_in_layout if column in rest]
-        if self._known and self.table.named:
-            places = places_of([c.name for c in self._known if c.role == "target"], [column.name for column in rest])
-            if places and None not in places:
-                return [rest[place] for place in places if place is not None]
-            known = {column.name for column in self._known}
-            rest = called_target(self.table, [column for column in rest if column.name not in known])
-        likely = called_target(self.table, rest) or [column for column in rest if column.kind != "text"]
-        if self.options.predicting or len(likely := likely or rest) < 2:
-            return likely if len(likely) == 1 else []
-        return self._ask_for_target("Several columns are not inputs.", rest, likely[-1])
-
-    def _last_as_target(self, rest: list[Values]) -> list[Values]:
-        """The last column, unless the network needs it as an input or the table gives reason to doubt it."""
-        if len(rest) < 2:
+    def _last_as_target(self, columns: list[Values], could: list[Values], called: list[Values]) -> list[Values]:
+        """Of the `columns`, some `could` be the target, and some of those are `called` so."""
+        if not could or sum(self.reasons.get(column) != guesses.AN_ID for column in columns) < 2:
             return []
-        last, usable = rest[-1], [column for column in rest if column not in self.reasons]
-        could_be_input = last in usable and not called_target(self.table, rest)
-        if (could_be_input or last.kind == "empty") and self.excess(usable) == 0:
-            return []
-        if last in self._said:
-            return self._ask_for_target(f"The last column, {quote(last.name)}, is to be an input.", rest, rest[0])
-        has_index = len(rest) > 2 and not self.table.named and counts_rows(rest[0].numbers)
-        if has_index and could_be_input and self.excess(usable) == 1 and not last.has_few_values:
-            return self._ask_for_target("The first column counts the rows, so the target may be none.", rest, last)
-        if doubt := doubt_about_last(self.table, rest[has_index:]):
-            return self._ask_for_target(doubt[0], rest, doubt[1])
-        if self.reasons.get(end := self.table.columns[-1]) == AN_ID and not called_target(self.table, rest):
-            return self._ask_for_target(f"The last column, {quote(end.name)}, is {AN_ID}.", rest, last)
-        return [last]
+        if could[-1] in called:
+            return could[-1:]
+        if called:
+            return self._ask_for_target(f"{quote(called[0].name)} is named like the target.", could, called[0].name)
+        last, excess = columns[-1], self.excess([column for column in columns if column not in self.reasons])
+        if excess == 0 and not (last in could and last in self.reasons):
+            return []  # The network takes every column, and the last is no text that could be labels.
+        has_index = len(could) > 2 and not self.table.named and guesses.counts_rows(could[0])
+        doubt = guesses.doubt_about_last([c for c in could[has_index:] if c is not last], last, self.reasons.get(last))
+        if last in self.said or (has_index and excess == 1 and not (last.is_worded or last.has_few_values)):
+            doubt = "it may be an input"
+        if doubt:
+            return self._ask_for_target(f"The last column, {quote(last.name)}, is in doubt: {doubt}.", could)
+        return self._guessed(last, "it is last")
 
-    def _ask_for_target(self, doubt: str, columns: Sequence[Values], likely: Values) -> list[Values]:
-        example = str(likely.position + 1) if likely.is_untitled else likely.name[:60]
+    def _guessed(self, target: Values, why: str) -> list[Values]:
+        self.is_guess = True
+        note = f"The file does not say which column is the target. {quote(target.name)} was taken, since {why}."
+        self.findings.notes.append(note)
+        return [target]
+
+    def _ask_for_target(self, doubt: str, columns: Sequence[Values], example: str | None = None) -> list[Values]:
         names = [column.name for column in columns]
         self.findings.ask(OpenQuestion("target", f"{doubt} Which column is the target?", names, example=example), None)
         return []
 
     def _inputs_by_kind(self) -> list[Values]:
         """Every other column of numbers or categories, but for a first one that only numbers the rows or is all 1."""
-        inputs = [c for c in self.table.columns if self._is_free(c) and c not in self.reasons and c not in self.targets]
-        first, excess = inputs[0] if inputs else None, self.excess(inputs)
-        if first and first.kind == "number" and first not in self._said and len(inputs) > 1:
-            is_spare = excess == 1 or (excess is None and not self.table.named)
+        withheld = {*self.targets, *self.reasons, *(c for c, role in self.said.items() if role == "left_out")}
+        inputs = [column for column in self.table.columns if column not in withheld]
+        if len(inputs) > 1 and (first := inputs[0]).kind == "number" and first not in self.said:
+            excess, counts_rows = self.excess(inputs), guesses.counts_rows(first)
             # Beside a single other input, 1, 2, 3 is more likely a small example than a row number.
-            is_index = counts_rows(first.numbers) and (excess == 1 or len(inputs) > 2)
-            if is_spare and (is_index or holds_long_ids(self.table, first)):
-                self.reasons[inputs.pop(0)] = AN_ID
+            is_id = (counts_rows and (excess or len(inputs) > 2)) or guesses.holds_long_ids(self.table, first)
+            if is_id and (excess == 1 or (excess is None and not self.table.named)):
+                self.reasons[inputs.pop(0)] = guesses.AN_ID
             elif excess == 1 and (first.numbers == 1).all():
                 self.reasons[inputs.pop(0)] = "the bias, all ones"
-            elif excess is None and self.table.named and counts_rows(first.numbers):
+            elif excess is None and self.table.named and counts_rows:
                 self.findings.notes.append(f"{quote(first.name)} counts the rows. Leave it out if that is all it does.")
-        if self.options.network and not self._known and self.excess(inputs) == 0:
-            return self._with_dummies_placed(inputs)
-        return inputs
-
-    def _with_dummies_placed(self, inputs: list[Values]) -> list[Values]:
-        """That the widths agree does not say where a network's maker put the inputs of the categories."""
         categories = [column for column in inputs if self._kind_of_input(column) == "category"]
-        if categories:
-            question = (
-                f"The network does not name its inputs, and {quote(categories[0].name)} gives one for each value, in "
-                "sorted order. Do such inputs stand in place, last (as from pandas.get_dummies) or first?"
-            )
-            self.findings.ask(OpenQuestion("dummies", question, DUMMIES), self.options.dummies)
+        if not (categories and self.options.network) or self._known or self.excess(inputs) != 0:
+            return inputs
+        # That the widths agree does not say where the network's maker put the inputs of the categories.
+        question = (
+            f"The network does not name its inputs, and {quote(categories[0].name)} gives one for each value, in "
+            "sorted order. Do such inputs stand in place, last (as from pandas.get_dummies) or first?"
+        )
+        self.findings.ask(OpenQuestion("dummies", question, DUMMIES), self.options.dummies)
         numbers = [column for column in inputs if column not in categories]
         return {"last": numbers + categories, "first": categories + numbers}.get(self.options.dummies or "", inputs)
 
-    def excess(self, columns: Sequence[Values]) -> int | None:
-        """How many more inputs these columns give than the network takes, if there is one."""
-        if self._known:
-            return len(columns) - len(self.wanted)
-        if self.options.inputs_wanted is None:
-            return None
-        categories = [column for column in columns if self._kind_of_input(column) == "category"]
-        read_labels(categories)
-        spelled = str if self.options.case == "keep" else str.casefold
-        values = sum(len({*map(spelled, column.labels[0])}) for column in categories)
-        return len(columns) - len(categories) + values - self.options.inputs_wanted
-
     def _kind_of_input(self, column: Values) -> Role:
-        return self._said.get(column) or ("category" if column.is_worded else "input")
+        if (said := self.said.get(column)) in ("input", "category"):
+            return said
+        return "category" if column.is_worded else "input"
+
+    def _account_for_inputs(self) -> None:
+        if not self.inputs:
+            self.findings.stop(InputError("No column is left to be an input", "target"))
+        if taken := [column for column in self.inputs if self.said.get(column) in ("target", "left_out")]:
+            cause = f"Column {quote(taken[0].name)} cannot be an input and also a target or left out"
+            self.findings.stop(InputError(cause, "inputs"))
+        goes_by_order = self.table.named and not self.by_name and len(self.inputs) == len(self.wanted)
+        if goes_by_order and not are_placeholders(self.wanted_names):
+            names = listing(self.wanted_names)
+            self.findings.notes.append(f"No column has one of the network's names, so they are taken as {names}.")
+
+
+def places_of(wanted: Sequence[str], names: Sequence[str]) -> list[int | None]:
+    """By the exact name, else by the only one that differs in no more than case, spaces and punctuation."""
+    exact = {name: place for place, name in enumerate(names)}
+    loose: dict[str, int | None] = {}
+    for place, name in enumerate(map(_bare, names)):
+        loose[name] = None if name in loose else place
+    return [exact.get(name, loose.get(_bare(name))) for name in wanted]
+
+
+def are_placeholders(names: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"(?:x|column)\d+", _bare(name)) for name in names)
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_.()\[\]-]+", "", unicodedata.normalize("NFKC", name).casefold())

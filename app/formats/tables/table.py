@@ -19,7 +19,7 @@ from ..cells import UNCALCULATED, Block, Cell, Sliced, Tabular
 from ..codecs.numerals import plain_number, plain_numbers
 from ..options import DataOptions
 from ..questions import Findings, OpenQuestion
-from .header import is_comment, numbered_columns, read_header
+from .header import distinct, is_comment, read_header
 from .values import Indices, Rows, Values, text_of
 
 _SUMMARY = re.compile(r"(?P<surely>grand total|subtotal)s?:?|(?P<total>totals?:?|sum)|mean|average", re.I)
@@ -48,7 +48,7 @@ class Table:
         return (row[first.position : last.position + 1] for row in first.rows())
 
     def bad_cell(self, column: Values, row: int, expected: str, advice: str | None = None) -> InputError:
-        word = "" if column.word_at is None or column.word_at[row] < 0 else column.words[column.word_at[row]]
+        word = column.words[column.word_at[row]] if column.words and column.word_at[row] >= 0 else ""
         found = f"has {quote(word)}" if word else "is empty"
         if word == UNCALCULATED:
             found, advice = "has a formula that was never calculated", "Open the file in a spreadsheet and save it"
@@ -56,29 +56,28 @@ class Table:
         return InputError(f"Row {self.row_numbers[row]}, {title} {found}; expected {expected}", "file", advice=advice)
 
 
-def read_table(file: Tabular, options: DataOptions) -> Table:
-    findings = Findings()
+def read_table(file: Tabular, options: DataOptions, findings: Findings) -> Table:
     raw = file.raw_table(options, findings)
     limits.ITEMS.check(raw.most_rows, "The table", "file", unit="rows")
-    header = read_header(raw, options, findings)
-    decimal = "point"
+    titles, first_row = read_header(raw, options, findings)
     try:
-        decimal = raw.decimal_mark(header.first_row)
+        mark = raw.decimal_mark(first_row)
     except OpenQuestion as question:
+        mark = "point"
         findings.ask(question, options.decimal)
-    names, decimal = header.names, options.decimal or decimal
+    names, decimal = distinct(titles), options.decimal or mark
 
     def blocks() -> Iterator[Sliced]:
-        for block in raw.blocks(header.first_row):
+        for block in raw.blocks(first_row):
             yield block.sliced(len(names), decimal) or _row_by_row(block, names, findings)
             if findings.obstacle:
                 break  # The rows so far are enough to show.
 
     def rows() -> Iterator[Sequence[Cell]]:
-        return (row for block in raw.blocks(header.first_row) for _, row in block.rows() if not is_comment(row))
+        return (row for block in raw.blocks(first_row) for _, row in block.rows() if not is_comment(row))
 
     columns, numbers, row_numbers = _typed(names, blocks(), raw.most_rows, decimal, rows)
-    skipped = np.setdiff1d(np.arange(header.first_row, row_numbers.max(initial=0)), row_numbers, True)
+    skipped = np.setdiff1d(np.arange(first_row, row_numbers.max(initial=0)), row_numbers, True)
     # A cell of several lines leaves a gap in the rows' numbers too.
     if len(skipped) and not any("\n" in word for column in columns for word in column.words):
         what = count(len(skipped), "blank row or comment", "blank rows or comments")
@@ -86,17 +85,17 @@ def read_table(file: Tabular, options: DataOptions) -> Table:
     # A table may start some columns in from the left.
     while len(columns) > 1 and columns[0].is_untitled and columns[0].kind == "empty" and not any(columns[0].words):
         del columns[0]
-    table = Table(columns, numbers, row_numbers, header.named, findings)
+    table = Table(columns, numbers, row_numbers, any(titles), findings)
     if error := _row_that_is_no_example(table):
         findings.stop(error)
     return table
 
 
-def table_of(names: Sequence[str] | None, columns: Matrix | Sequence[Matrix | Sequence[Cell]], decimal: str) -> Table:
-    """A table that is in memory already."""
-    titles, size = names or numbered_columns(len(columns)), len(columns[0])
+def table_of(names: Sequence[str], columns: Matrix | Sequence[Matrix | Sequence[Cell]], decimal: str) -> Table:
+    """A table that is in memory already. It has no `names` if it has no header."""
+    titles, size = distinct([*names] or [""] * len(columns)), len(columns[0])
     typed = _typed(titles, [Sliced(range(1, size + 1), columns)], size, decimal, lambda: zip(*columns, strict=True))
-    return Table(*typed, names is not None, Findings())
+    return Table(*typed, bool(names), Findings())
 
 
 def _typed(
@@ -121,8 +120,8 @@ def _typed(
     columns = []
     for at, name in enumerate(names):
         checkpoint()
-        texts = [*map(text_of, words.get(at, ()))]
-        columns.append(Values(name, at, numbers[:end, at], texts, word_at[at][:end] if texts else None, decimal, rows))
+        texts, places = [*map(text_of, words[at])], word_at.get(at, np.empty(0, np.int32))[:end]
+        columns.append(Values(name, at, numbers[:end, at], texts, places, decimal, rows))
     return columns, numbers[:end], row_numbers[:end]
 
 
@@ -151,6 +150,7 @@ def _row_by_row(block: Block, names: Sequence[str], findings: Findings) -> Slice
     return Sliced([*rows], [*zip(*rows.values(), strict=True)])
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _row_that_is_no_example(table: Table) -> InputError | None:
     """The header a second time, or a row that sums up those above it. Total and Average may also be classes."""
     first = table.columns[0]
@@ -158,16 +158,9 @@ def _row_that_is_no_example(table: Table) -> InputError | None:
         return table.bad_cell(first, first.first_row_with(first.name), "an example, not the header again")
     for column in table.columns:
         for match in filter(None, map(_SUMMARY.fullmatch, column.words)):
-            row = column.first_row_with(match[0])
-            is_alone = column.strays[match[0]] == 1 and row >= max(len(table) - 3, 2)
-            if match["surely"] or (is_alone and _sums_up(table.numbers[: row + 1], bool(match["total"]))):
+            above = table.numbers[: (row := column.first_row_with(match[0]))]
+            expected = np.nansum(above, axis=0) / (1 if match["total"] else (above == above).sum(axis=0))
+            sums_up = (abs(table.numbers[row] - expected) < 0.01 * abs(expected)).any()
+            if match["surely"] or (sums_up and column.strays[match[0]] == 1 and row >= max(len(table) - 3, 2)):
                 return table.bad_cell(column, row, "an example; remove the summary row")
     return None
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def _sums_up(numbers: Matrix, is_total: bool) -> bool:
-    """Whether the last row holds the sum, or the mean, of some column above it."""
-    above = numbers[:-1]
-    summaries = np.nansum(above, axis=0) / (1 if is_total else (above == above).sum(axis=0))
-    return bool((abs(numbers[-1] - summaries) < 0.01 * abs(summaries)).any())

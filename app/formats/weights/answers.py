@@ -12,7 +12,7 @@ from ...core.notation import quote
 from ...errors import InputError
 from ..contents import Contents
 from ..options import ENDINGS, NetworkOptions
-from ..questions import OpenQuestion, as_list
+from ..questions import Findings, OpenQuestion, as_list
 
 _FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
@@ -39,20 +39,21 @@ def _flags(said: str | Sequence[bool]) -> tuple[bool, ...]:
         raise InputError(f"bias needs yes or no for each matrix, like yes,no, not {quote(said)}", "bias") from None
 
 
-def settled(contents: Contents, options: NetworkOptions) -> Network:
+def settled(contents: Contents, options: NetworkOptions, findings: Findings) -> Network:
     """The network of a file or model that gives its activations, once nothing about it is in doubt."""
     network = contents.network
     assert network is not None
-    if contents.foreign_loss and not options.loss:
+    if contents.foreign_loss:
         question = f"The model's loss is {contents.foreign_loss[:120]}, which Theta Lab lacks. Which should J use?"
-        raise OpenQuestion("loss", question, get_args(Loss))
-    if contents.may_be_logits and options.activations is None and not options.ending:
-        network = network.replace(activations=[*network.activations[:-1], _ending(network.sizes[-1], options.loss)])
+        findings.require(OpenQuestion("loss", question, get_args(Loss)), options.loss)
+    if contents.may_be_logits and options.activations is None:
+        ending = _ending(network.sizes[-1], options, findings)
+        network = network.replace(activations=[*network.activations[:-1], ending])
     return answered(network, options)
 
 
-def _ending(units: int, loss: str | None) -> str:
-    if loss not in (None, "cross_entropy"):
+def _ending(units: int, options: NetworkOptions, findings: Findings) -> str:
+    if (loss := options.loss) not in (None, "cross_entropy"):
         return "linear"
     choices = [name for name in ENDINGS if (name != "softmax" or units > 1) and (name != "linear" or not loss)]
     if len(choices) == 1:
@@ -63,4 +64,5 @@ def _ending(units: int, loss: str | None) -> str:
         "linear": "linear for a regression",
     }
     listed = "; ".join(meanings[name] for name in choices)
-    raise OpenQuestion("ending", f"The model ends without an activation. Which should follow: {listed}?", choices)
+    question = f"The model ends without an activation. Which should follow: {listed}?"
+    return findings.require(OpenQuestion("ending", question, choices), options.ending)

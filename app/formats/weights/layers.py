@@ -13,8 +13,8 @@ from ...core.maths import Matrix
 from ...core.notation import listing, quote
 from ...errors import InputError
 from ..contents import UNREADABLE, Array, Variables
-from ..options import LAYOUTS
-from ..questions import OpenQuestion, as_list
+from ..options import LAYOUTS, NetworkOptions
+from ..questions import Findings, OpenQuestion, as_list
 
 _ROLES = {"weight": r"w|weights?|kernel|coefs?", "bias": r"b|bias|biases|intercepts?"}
 _NAMES = {
@@ -81,32 +81,32 @@ def find_layers(variables: Variables) -> list[Layer]:
 
 
 def stack_layers(
-    layers: list[Layer], variables: Variables, layout: str | None, order: str | Sequence[str] | None
+    layers: list[Layer], variables: Variables, options: NetworkOptions, findings: Findings
 ) -> tuple[list[Matrix], list[bool]]:
     """Θ of each layer and whether it has a bias, asking where the shapes allow several layouts or orders."""
     limits.LAYERS.check(len(layers) + 1, "The network", "file")
     limits.WEIGHTS.check(sum(variables[layer.weight].size for layer in layers if layer.weight), "The network", "file")
     _require_dense(layers, variables)
     stated = {_LIBRARY_LAYOUTS.get(_role(layer.weight)) for layer in layers}
-    layout = layout or (stated.pop() if len(stated) == 1 else None)
+    layout = options.layout or (stated.pop() if len(stated) == 1 else None)
     layouts = [layout] if layout else list(LAYOUTS)
-    orders = _possible_orders(layers, order)
+    orders = _possible_orders(layers, options.order)
     fits: dict[str, list[Sequence[Layer]]] = {}
     theta = {candidate: {layer: _theta(layer, variables, candidate) for layer in layers} for candidate in layouts}
     for candidate, sequence in product(layouts, orders):
         if _chains([theta[candidate][layer] for layer in sequence]):
             fits.setdefault(candidate, []).append(sequence)
 
-    if len(fits) > 1 and any(variables[layer.weight].size > 1 for layer in layers):
+    if options.layout or (len(fits) > 1 and any(variables[layer.weight].size > 1 for layer in layers)):
         question = "The matrices fit both ways round. Is each outputs × inputs (PyTorch), or inputs × outputs (Keras)?"
-        raise OpenQuestion("layout", question, LAYOUTS)
+        findings.require(OpenQuestion("layout", question, LAYOUTS), options.layout)
+    if options.order or any(len(sequences) > 1 for sequences in fits.values()):
+        findings.require(_order_question(next(iter(fits.values()), [layers])[0]), options.order)
     if not fits:
         used = [name for layer in layers[:6] for name in (layer.weight, layer.bias) if name]
         shapes = ", ".join(f"{name[:40]} {variables[name].shape}" for name in used)
         raise InputError(f"These arrays do not chain into one network as {' or '.join(layouts)}: {shapes}", "file")
-    layout, (first, *others) = next(iter(fits.items()))
-    if others:
-        raise _order_question(first)
+    layout, (first, *_) = next(iter(fits.items()))
     return [theta[layout][layer] for layer in first], [layer.bias is not None for layer in first]
 
 

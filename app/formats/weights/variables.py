@@ -19,7 +19,7 @@ from ...core.unrolling import roll
 from ...errors import InputError
 from ..contents import METADATA, UNREADABLE, Array, Variables, reading
 from ..options import NetworkOptions
-from ..questions import OpenQuestion, as_list
+from ..questions import Findings, OpenQuestion, as_list
 from .answers import answered
 from .layers import find_layers, joined_units, numeric, stack_layers
 
@@ -53,7 +53,7 @@ def has_weights(variables: Variables) -> bool:
     return bool(_theta_names(variables) or find_layers(variables))
 
 
-def network_from(variables: Variables, options: NetworkOptions) -> Network:
+def network_from(variables: Variables, options: NetworkOptions, findings: Findings) -> Network:
     with reading("Theta Lab"):
         fields = saved_options(variables[METADATA].item()) if METADATA in variables else {}
     # A workspace may as well call the units' values its activations.
@@ -61,17 +61,17 @@ def network_from(variables: Variables, options: NetworkOptions) -> Network:
         fields["activations"] = as_list(",".join(map(str, named.ravel()[: limits.LAYERS.value])))
     names = _theta_names(variables)
     if not names and (layers := find_layers(arrays := joined_units(variables))):
-        theta, fields["bias"] = stack_layers(layers, arrays, options.layout, options.order)
+        theta, fields["bias"] = stack_layers(layers, arrays, options, findings)
         is_course = False
     else:
         names = names or _unnamed(variables)
-        theta = _course_matrices(names, variables, options)
+        theta = _course_matrices(names, variables, options, findings)
         # The course's notation stands for its sigmoid units; np.savez's arr_0 stands for nothing.
         is_course = not names[0].startswith("arr_")
     limits.LAYERS.check(len(theta) + 1, "The network", "file")
     network = Network.from_dict({**fields, "theta": theta})
-    if not is_course and "activations" not in fields and options.activations is None:
-        raise _activations_question(network)
+    if not is_course and "activations" not in fields:
+        findings.require(_activations_question(network), options.activations)
     return answered(network, options)
 
 
@@ -103,7 +103,9 @@ def _unnamed(variables: Variables) -> list[str]:
     )
 
 
-def _course_matrices(names: list[str], variables: Variables, options: NetworkOptions) -> list[Matrix]:
+def _course_matrices(
+    names: list[str], variables: Variables, options: NetworkOptions, findings: Findings
+) -> list[Matrix]:
     numbers = [int(match[1]) for name in names if (match := _NUMBERED_THETA.fullmatch(name))]
     if numbers and (numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers)))):
         raise InputError(f"The matrices must be numbered 1, 2, … once each, but the file has {listing(names)}", "file")
@@ -119,7 +121,8 @@ def _course_matrices(names: list[str], variables: Variables, options: NetworkOpt
     if len(matrices) == 1 and not numbers:
         only = matrices[0]
         if is_vector(only):
-            return _unrolled(only.ravel(), options.sizes or _stated_sizes(names[0], variables))
+            sizes = _stated_sizes(names[0], variables) or findings.require(_sizes_question(only.size), options.sizes)
+            return _unrolled(only.ravel(), options.sizes or sizes)
         if options.sizes:
             raise InputError(f"sizes goes with one row or column of weights, not shape {only.shape}", "sizes")
     if options.layout == "in-out":
@@ -140,11 +143,13 @@ def _is_size(array: Array) -> bool:
     return array.size == 1 and array.dtype.kind in "iuf" and 1 <= array.item() < 2**31
 
 
-def _unrolled(vector: Matrix, sizes: str | Sequence[int] | None) -> list[Matrix]:
+def _sizes_question(weights: int) -> OpenQuestion:
+    question = f"These {count(weights, 'number')} look like unrolled weights. How many units has each layer?"
+    return OpenQuestion("sizes", question, example=f"{max(weights - 1, 1)},1")
+
+
+def _unrolled(vector: Matrix, sizes: str | Sequence[int]) -> list[Matrix]:
     """[Theta1(:); Theta2(:); …] back into matrices: column by column, as in the course."""
-    if sizes is None:
-        question = f"These {count(len(vector), 'number')} look like unrolled weights. How many units has each layer?"
-        raise OpenQuestion("sizes", question, example=f"{max(len(vector) - 1, 1)},1")
     words = re.split(r"[\s,×x-]+", ",".join(as_list(sizes)).strip("[]() "))
     if len(words) < 2 or not all(re.fullmatch(r"[1-9][0-9]{0,8}", word) for word in words):
         raise InputError(f"sizes must be two or more whole numbers, like 400,25,10, not {quote(sizes)}", "sizes")

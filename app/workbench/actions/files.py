@@ -30,9 +30,9 @@ class OpenFiles(Action, name="open_files"):
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
         plan = self.plan(workspace, context)
         if plan.workspace is None:
-            errors = [error for error in (plan.error, *(incoming.error for incoming in plan.incoming_files)) if error]
-            questions = [question for incoming in plan.incoming_files for question in incoming.questions]
-            raise InputError(errors[0]) if errors else questions[-1]
+            for incoming in plan.incoming_files if not plan.error else ():
+                incoming.findings.raise_obstacle()
+            raise InputError(plan.error)
         context.notice = plan.outcome + _score(plan.workspace)
         return replace(plan.workspace, opened_from=None)
 

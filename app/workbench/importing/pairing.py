@@ -7,19 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import limits
+from ...core.columns import Column
 from ...core.labels import class_indices, classes_of, encode, is_one_hot
 from ...core.maths import Matrix
 from ...core.network import Network
-from ...core.notation import count
+from ...core.notation import count, quote
 from ...core.random import blank_network, randomized
 from ...core.reshape import remove_unit
 from ...errors import InputError
 from ...formats import Data
+from ...formats.tables.roles import Roles, are_placeholders, places_of
 from ...training.choosing import Kind
 from ..state.built_in import own_lambda
-from ..state.document import View
+from ..state.document import TableFile, View
 from ..state.examples import Examples
 from ..state.workspace import Workspace
+
+_LISTED_GAPS = 20
 
 
 def labels_of(workspace: Workspace) -> NDArray[Any]:
@@ -34,9 +38,13 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
     """The same examples under new weights for the raw x. Raises InputError if they do not fit."""
     old, examples, given = workspace.network, workspace.examples, network
     features = examples.features if network.sizes[0] == old.sizes[0] else ()
-    names = old.inputs[: examples.inputs] if old.inputs else ()
-    x = examples.x if examples.is_truth_table else Data(examples.x, None, names, named=bool(names)).x_for(network)
+    x, wanted = examples.x, (network.inputs or ())[: network.sizes[0] - len(features)]
     _require_inputs(network, examples.inputs + len(features))
+    places = places_of(wanted, () if examples.is_truth_table else (old.inputs or ())[: examples.inputs])
+    if None in places and set(places) != {None} and not are_placeholders(wanted):
+        raise InputError(f"The network takes {quote(wanted[places.index(None)])}, which the examples lack")
+    if None not in places and places != [*range(len(places))]:
+        x = x[:, np.array(places)]
     if old.inputs and not network.inputs:
         network = network.replace(inputs=old.inputs[: network.sizes[0]])
     if not network.columns and (network.inputs, network.sizes[0]) == (old.inputs, old.sizes[0]):
@@ -48,23 +56,42 @@ def with_network(workspace: Workspace, network: Network) -> Workspace:
     return replace(paired, origin=_with_names_as(given, network), made_by=given.made_by or "user").as_noted()
 
 
-def with_data(workspace: Workspace, network: Network, data: Data) -> Workspace:
-    """New examples for a network. Raises InputError if they do not fit."""
+def with_data(workspace: Workspace, network: Network, data: Data, file: TableFile | None = None) -> Workspace:
+    """New examples for a network, with what is known of their table's `file`. Raises InputError if they do not fit."""
     given = network
     same_inputs = (network.sizes[0], len(data.inputs)) == (workspace.network.sizes[0], workspace.examples.inputs)
     features = workspace.examples.features if same_inputs else ()
     _require_inputs(network, len(data.inputs) + len(features))
     limits.check_size(network.sizes, len(data.x))
-    x = data.x_for(without_last_inputs(network, len(features)))
-    if data.named and x is data.x:
-        is_renamed = network.inputs != (*data.inputs, *features)
-        network = network.replace(inputs=[*data.inputs, *features], columns=None if is_renamed else network.columns)
+    data = data.read_for(without_last_inputs(network, len(features)))
+    if data.named and network.inputs != (*data.inputs, *features):
+        network = network.replace(inputs=[*data.inputs, *features], columns=None)
     network = data.remembered_by(network)
     network, y = (network, np.empty((0, network.sizes[-1]))) if data.y is None else _encoded(network, data.y)
-    examples = Examples(x, y, features=features)
-    view = View(mode=workspace.view.mode, axes=_telling_axes(x))
-    origin, lam = _with_names_as(given, network), own_lambda(workspace)
-    return Workspace(network, examples, origin, lam, view, made_by=given.made_by or "user").as_noted()
+    view = View(mode=workspace.view.mode, axes=_telling_axes(data.x))
+    origin, examples = _with_names_as(given, network), Examples(data.x, y, features=features)
+    paired = Workspace(network, examples, origin, own_lambda(workspace), view, made_by=given.made_by or "user")
+    if file and data.roles and data.rows is not None:
+        file = _as_paired(file, data.roles, input_columns_of(paired))
+        paired = paired.with_examples(table=file, places=data.rows[:, None].astype(float))
+    return paired.as_noted()
+
+
+def _as_paired(file: TableFile, roles: Roles, columns: list[Column]) -> TableFile:
+    """With the places of the network's `columns` and targets in the table, and which of their cells were filled."""
+    place, inputs, gaps = {values: at for at, values in enumerate(roles.table.columns)}, {}, {}
+    for column, values in zip(columns, roles.inputs, strict=False):
+        inputs[column.name] = place[values]
+        if column.role == "input" and values.gaps:
+            needs_rows = values.gaps <= _LISTED_GAPS or (values.numbers == column.fill).any()
+            gaps[column.name] = np.flatnonzero(np.isnan(values.numbers)).tolist() if needs_rows else None
+    return file.model_copy(update={"inputs": inputs, "targets": [*map(place.get, roles.targets)], "gaps": gaps})
+
+
+def input_columns_of(workspace: Workspace) -> list[Column]:
+    network = workspace.network
+    columns = network.columns or map(Column, map(workspace.input_name, range(network.sizes[0])))
+    return [column for column in columns if column.inputs]
 
 
 def without_borrowed_names(workspace: Workspace, network: Network) -> Network:

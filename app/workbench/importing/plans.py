@@ -8,20 +8,18 @@ from ... import limits
 from ...core.network import Network
 from ...core.notation import count, shape_name
 from ...errors import InputError
-from ...formats import Data, OpenedFile
+from ...formats import Data
 from ...formats.options import DataOptions
+from ...formats.tables.arrays import example_names
 from ...formats.tables.giveaways import giveaway_note
-from ...formats.tables.matching import places_of
-from ...formats.tables.named_arrays import example_names
-from ...formats.tables.roles import Roles
-from ...formats.tables.values import Indices
+from ...formats.tables.roles import Roles, places_of
 from ...shapes import require_short_names
 from ...training.choosing import Kind, likely_kind
 from ..state.built_in import held_out_rows, is_built_in, own_lambda, with_random_weights
-from ..state.document import TableFile, View
+from ..state.document import View
 from ..state.store import MatrixCache
 from ..state.workspace import Workspace
-from .own_table import as_edited, is_own_table, table_file, table_key
+from .own_table import OwnTable, is_own_table
 from .pairing import (
     fresh_network,
     in_the_same_units,
@@ -37,10 +35,7 @@ _LAYER_FILE = re.compile(r"(?:theta|θ|w|b)_?\d*", re.I)
 _REGRESSIONS = {"class": "logistic regression", "number": "linear regression"}
 _FRESH, _KEPT = "a fresh network", "the network on the page"
 _TEST_SHARE, _ROWS_TO_SPARE_SOME = 0.2, 50
-_HOW_TO_JOIN = {
-    "network": "Open one of them, or name a file for each matrix: Theta1, Theta2, …",
-    "data": "Open one of them, or name the inputs' file X and the labels' file y",
-}
+_HOW_TO_JOIN = "Open one of them, or name each for its matrix: Theta1, Theta2, …, X and y"
 
 
 @dataclass
@@ -60,8 +55,6 @@ class Plan:
     may_standardize: bool = False
     needs_table: bool = False
     """Whether the browser should send the table on the page as well, if it has it."""
-    table_from: IncomingFile | None = None
-    """The file that the browser must keep, for results to come back beside its table."""
 
 
 def plan_opening(incoming_files: list[IncomingFile], current: Workspace, cache: MatrixCache) -> Plan:
@@ -84,19 +77,17 @@ def _fill(plan: Plan, current: Workspace, cache: MatrixCache) -> None:
     if first.file and not others and is_work(first.file):
         plan.workspace, plan.outcome = read_work(first.file, cache), "The saved work is back as it was."
         if table := plan.workspace.examples.table:
-            table = table.model_copy(update={"key": table_key(first.choices.hash)})
-            plan.workspace, plan.table_from = plan.workspace.with_examples(table=table), first
+            plan.workspace = plan.workspace.with_examples(table=table.model_copy(update={"key": first.key}))
         return
     _join(plan.incoming_files)
     weights = _holder(plan.incoming_files, "network", "weights")
     examples = _holder(plan.incoming_files, "data", "examples")
-    network = weights.read_network(weights.file) if weights and weights.file else None
-    if weights and not network:
-        return
-    if examples and examples.file:
-        _open_examples(plan, current, examples, examples.file, network)
-    elif network:
-        _open_network(plan, current, network)
+    if weights:
+        weights.read_network()
+    if examples and (not weights or weights.network):
+        _open_examples(plan, current, examples, weights.network if weights else None)
+    elif weights and weights.network:
+        _open_network(plan, current, weights.network)
 
 
 def _join(incoming_files: list[IncomingFile]) -> None:
@@ -118,7 +109,7 @@ def _holder(incoming_files: list[IncomingFile], holding: str, noun: str) -> Inco
     found = found or [incoming for incoming in incoming_files if holding in incoming.holds]
     if len(found) > 1:
         names = " and ".join(incoming.names for incoming in found[:2])
-        raise InputError(f"{names} both hold {noun}. {_HOW_TO_JOIN[holding]}")
+        raise InputError(f"{names} both hold {noun}. {_HOW_TO_JOIN}")
     return found[0] if found else None
 
 
@@ -146,79 +137,53 @@ def _with_examples_on_page(current: Workspace, network: Network, kept: IncomingF
         if has_categories and not network.inputs and network.sizes[0] == current.network.sizes[0]:
             raise InputError("The network does not say where it takes categories unless it is opened with their table")
         return with_network(current, network)
-    table, places = as_edited(current, table_in(kept.file, record))
+    table, rows = OwnTable(current, table_in(kept.file, record)).as_edited()
     said: dict[Any, Any] = {**record.options, **record.roles, **kept.choices.for_data}
-    kept.read_examples(Roles(table, DataOptions(network=network, **said)))
+    kept.take_examples(table, DataOptions(network=network, **said), rows)
     if kept.error:
         raise InputError(kept.error)
-    return _with_table(with_data(current, network, kept.data), kept.data, record, places) if kept.data else None
+    return with_data(current, network, kept.data, record) if kept.data else None
 
 
-def _with_table(workspace: Workspace, data: Data, record: TableFile, places: Indices | None = None) -> Workspace:
-    assert data.roles
-    assert data.rows is not None
-    rows = data.rows if places is None else places[data.rows]
-    return workspace.with_examples(table=table_file(workspace, data.roles, record), places=rows[:, None].astype(float))
-
-
-def _open_examples(
-    plan: Plan, current: Workspace, incoming: IncomingFile, file: OpenedFile, network: Network | None
-) -> None:
+def _open_examples(plan: Plan, current: Workspace, incoming: IncomingFile, network: Network | None) -> None:
     """For the `network` that came with them; else for the user's network on the page, or as a new problem."""
     on_page = without_last_inputs(without_borrowed_names(current, current.network), len(current.examples.features))
-    reader = network or (on_page if _is_own(current) else None)
-    if (found := incoming.read_table(file, reader)) is None:
-        return
-    if isinstance(found, Data):
-        incoming.read_examples(found)
-    else:
-        roles = Roles(found, incoming.options(reader, incoming.choices.for_data))
-        incoming.read_examples(roles if network or not reader else _roles_beside_page(plan, incoming, roles))
+    incoming.read_examples(network or (on_page if _is_own(current) else None))
+    if incoming.roles and not network and _is_own(current):
+        _choose_reader(plan, incoming, incoming.roles)
     if not (data := incoming.data):
         return
-    if not len(data.x):
-        raise InputError(f"{incoming.choices.name} holds no examples")
     plan.needs_a_look = bool(data.columns or data.notes) or data.y is None
     if network:
-        plan.workspace = with_data(current, network, data)
+        plan.workspace = with_data(current, network, data, incoming.record)
         plan.outcome = f"The {shape_name(network.sizes)} network takes the {count(len(data.x), 'example')}."
     else:
         _find_network(plan, current, incoming, data)
     if data.y is None:
         plan.outcome += " They have no target, so there are predictions but no cost."
-    assert plan.workspace
-    require_short_names(plan.workspace.network)
-    if data.roles:
-        plan.workspace, plan.table_from = _with_table(plan.workspace, data, incoming.record), incoming
-    if plan.fresh in ("network", "regression"):
-        # A λ that suited standardized inputs says nothing about another problem.
-        lam = 0.0 if current.examples.standardization else plan.workspace.lam
-        _prepare_for_training(plan, replace(plan.workspace, lam=lam), incoming)
-        plan.remark = giveaway_note(data)
 
 
-def _roles_beside_page(plan: Plan, incoming: IncomingFile, roles: Roles) -> Roles:
-    """These roles, which are for the network on the page, if the table is meant for it. Else the table's own."""
+def _choose_reader(plan: Plan, incoming: IncomingFile, roles: Roles) -> None:
+    """The table was read for the network on the page. It is read on its own unless it is meant for that."""
     said = {name: value for name, value in incoming.choices.for_data.items() if name not in ("inputs", "dummies")}
     if _could_be_meant(roles, is_chosen=incoming.choices.fresh == "no"):
-        plan.offers, plan.fresh = {"network": _FRESH, "no": _KEPT}, "no"
-        if incoming.choices.fresh in (None, "no"):
-            return roles
-        plan.fresh = "network"
+        plan.offers = {"network": _FRESH, "no": _KEPT}
+        plan.fresh = "no" if incoming.choices.fresh in (None, "no") else "network"
         if roles.by_name and roles.targets:
             said["target"] = [column.name for column in roles.targets]
-    return Roles(roles.table, incoming.options(None, said))
+    if plan.fresh != "no":
+        incoming.take_examples(roles.table, DataOptions(**said))
 
 
 def _could_be_meant(roles: Roles, is_chosen: bool) -> bool:
     """A table is for a network if it has most of its names, or its width. Other names mean another problem."""
     network, obstacle = roles.options.network, roles.findings.obstacle
-    fits = roles.excess(roles.inputs) == 0 or (obstacle is not None and obstacle.field == "target")
-    if roles.overrules_user or not (network and roles.table.named and roles.wanted):
-        return fits and not roles.overrules_user
-    places = places_of(roles.wanted_names, roles.table.names)
-    shared = len(places) - places.count(None)
-    return roles.by_name or 2 * shared > len(places) or (fits and (shared > 0 or is_chosen or not network.columns))
+    if any(roles.of(column) != role for column, role in roles.said.items()):
+        return False
+    shared = sum(place is not None for place in places_of(roles.wanted_names, roles.table.names))
+    has_other_names = network and network.columns and roles.table.named and not (shared or is_chosen)
+    has_width = roles.excess(roles.inputs) == 0 or (obstacle is not None and obstacle.field == "target")
+    return roles.by_name or 2 * shared > len(roles.wanted) or (has_width and not has_other_names)
 
 
 def _prepare_for_training(plan: Plan, workspace: Workspace, incoming: IncomingFile) -> None:
@@ -241,7 +206,8 @@ def _find_network(plan: Plan, current: Workspace, incoming: IncomingFile, data: 
     """The user's network if the data fits it, else a fresh one. One for another problem is kept only if asked."""
     old, examples = current.network, count(len(data.x), "example")
     try:
-        kept, misfit = in_the_same_units(current, with_data(current, without_borrowed_names(current, old), data)), ""
+        kept = with_data(current, without_borrowed_names(current, old), data, incoming.record)
+        kept, misfit = in_the_same_units(current, kept), ""
     except InputError as error:
         kept, misfit = None, error.cause
     old_kind: Kind = "number" if old.is_regression else "class"
@@ -260,11 +226,14 @@ def _find_network(plan: Plan, current: Workspace, incoming: IncomingFile, data: 
         plan.workspace, plan.outcome = kept, f"The {shape_name(old.sizes)} network on the page takes the {examples}."
         return
     fresh = fresh_network(data, kind, incoming.title, hidden=plan.fresh == "network")
-    plan.workspace, plan.needs_a_look = with_data(current, fresh, data), True
+    plan.needs_a_look, plan.remark = True, giveaway_note(data)
     output = " and a linear output" if kind == "number" else ""
     plan.outcome = f"The {examples} get a fresh {shape_name(fresh.sizes)} network, with random weights{output}."
     if misfit and _is_own(current):
         plan.outcome = f"{misfit}. {plan.outcome}"
+    # A λ that suited standardized inputs says nothing about another problem.
+    before = replace(current, lam=0.0) if current.examples.standardization else current
+    _prepare_for_training(plan, with_data(before, fresh, data, incoming.record), incoming)
 
 
 def _is_own(workspace: Workspace) -> bool:

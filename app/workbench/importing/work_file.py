@@ -13,6 +13,7 @@ from ...errors import InputError
 from ...formats import OpenedFile
 from ...formats.contents import Array, inflate, reading
 from ...formats.options import DataOptions
+from ...formats.questions import Findings
 from ...formats.tables.results import as_csv
 from ...formats.tables.table import Table
 from ...formats.weights.layers import numeric
@@ -93,11 +94,11 @@ def table_in(file: OpenedFile, expected: TableFile) -> Table:
     if _TABLE in file.arrays:
         settings, _, text = inflate(file.arrays[_TABLE].tobytes()).partition(b"\n")
         file, options = OpenedFile(text.decode()), msgspec.json.decode(settings, type=dict[Any, str])
-    table = file.table_or_data(DataOptions(**options))
+    table = file.table_or_data(DataOptions(**options), Findings())
     places = [*expected.inputs.values(), *expected.targets]
     if not isinstance(table, Table) or len(table) != expected.rows or max(places, default=0) >= len(table.columns):
         raise InputError("The table that these examples came from no longer reads as it did; open it again")
-    return table
+    return replace(table, findings=Findings())  # Its questions were answered when it was opened.
 
 
 def _packed(table: Table) -> Array:

@@ -32,8 +32,10 @@ def table_panel(workspace: Workspace, frame: Frame) -> dict[str, Any]:
     # Pictures have their own panel for mistakes, and a truth table or a lone example shows them at a glance.
     is_picture = canvas_of(workspace) is not None
     counts_mistakes = not (is_picture or examples.is_truth_table or blanks.places) and len(examples) > 1
+    inputs = _shown_inputs(workspace, is_picture)
     return {
-        "inputs": _shown_inputs(workspace, is_picture),
+        "inputs": inputs,
+        "filled": _filled_cells(workspace, inputs, numbers),
         "places": examples.own_places[numbers.start : numbers.stop, 0].astype(int).tolist() if examples.table else None,
         "mistakes": mistakes_of(workspace) if counts_mistakes else None,
         "columns": columns,
@@ -56,6 +58,20 @@ def _shown_inputs(workspace: Workspace, is_picture: bool) -> list[InputColumn]:
     if columns[0].name and not is_picture:
         return columns[:_MOST_NAMED_COLUMNS]
     return columns if len(columns) <= _MOST_COLUMNS else columns[:3]
+
+
+def _filled_cells(workspace: Workspace, inputs: list[InputColumn], numbers: range) -> set[tuple[int, int]]:
+    """Each example and input whose cell is blank in the user's table, and still holds what it was filled with."""
+    examples, file = workspace.examples, workspace.examples.table
+    if not (file and file.gaps):
+        return set()
+    fills, filled = {column.name: column.fill for column in workspace.network.columns or ()}, set()
+    for name, first, _ in inputs:
+        if name and name in file.gaps:
+            rows = file.gaps[name] or range(file.rows)
+            blank = (number for number in numbers if examples.x[number, first] == fills.get(name))
+            filled |= {(number, first) for number in blank if int(examples.own_places[number, 0]) in rows}
+    return filled
 
 
 def _answers_by_class(workspace: Workspace) -> bool:

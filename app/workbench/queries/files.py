@@ -17,10 +17,11 @@ class Preview(Query, name="preview"):
 
     def answer(self, subject: Subject) -> dict[str, Any]:
         plan = OpenFiles(files=self.files).plan(subject.workspace, subject.context)
-        table = plan.workspace and plan.table_from and plan.workspace.examples.table
+        table = plan.workspace and plan.workspace.examples.table
+        keys = [None if incoming.choices.on_page else incoming.key for incoming in plan.incoming_files]
         return {
-            "table": table
-            and {"key": table.key, "file": [s is plan.table_from for s in plan.incoming_files].index(True)},
+            # The file that the browser must keep, for results to come back beside its table.
+            "table": {"key": table.key, "file": keys.index(table.key)} if table and table.key in keys else None,
             "html": render("dialogs/preview.html", plan=plan),
             "hashes": [incoming.choices.hash for incoming in plan.incoming_files],
             "ready": plan.workspace is not None,

@@ -65,6 +65,9 @@ class TableFile(Schema):
     rows: Index
     inputs: dict[Text, Index] = Field(description="The place in the table of each of the network's columns.")
     targets: list[Index]
+    gaps: dict[Text, list[Index] | None] = Field(
+        default={}, description="The rows in which an input was blank. None if they are all those that hold its fill."
+    )
 
 
 class ExamplesRecord(Schema):

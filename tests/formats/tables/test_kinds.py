@@ -6,6 +6,7 @@ import pytest
 from thetalab import InputError, OpenQuestion
 from thetalab.formats import OpenedFile, read_data
 from thetalab.formats.options import DataOptions
+from thetalab.formats.questions import Findings
 from thetalab.formats.tables.data import data_of
 from thetalab.formats.tables.roles import Roles
 
@@ -115,6 +116,9 @@ def test_case_is_asked_about_where_it_may_be_the_meaning():
 )
 def test_the_last_column_is_the_target_if_nothing_speaks_against_it(text, target, inputs):
     data = read_data(text)
+    is_told = f"The file does not say which column is the target. '{target}' was taken, since it is last." in data.notes
+    assert is_told == ("a guess" in repr(data)) == (target != "y" or "x,y" in text)
+    assert not any("does not say" in note for note in read_data(text, target=target).notes)
     assert (data.target, len(data.inputs)) == (target, inputs)
 
 
@@ -126,14 +130,13 @@ def test_the_last_column_is_the_target_if_nothing_speaks_against_it(text, target
         (table(type=words("p", "e"), cap=words("x", "b"), habitat=words("u", "g", "m")), "type", 5),
         (table(words("p", "e"), words("x", "b"), words("u", "g", "m")), "1", 5),
         (table(species=words("oak", "ash"), mass=measured(), sex=words("male", "female")), "species", 3),
-        (table(sales=measured(), urban=words("Yes", "No"), US=words("Yes", "No")), "sales", 4),
     ],
-    ids=["label first", "name last", "all text", "no header", "two texts", "two answers"],
+    ids=["label first", "name last", "all text", "no header", "two texts"],
 )
 def test_otherwise_the_target_is_asked_for(text, answer, inputs):
     with pytest.raises(OpenQuestion) as asked:
         read_data(text)
-    assert (asked.value.option, asked.value.example) == ("target", answer)
+    assert (asked.value.option, asked.value.example) == ("target", None)
     assert read_data(text, target=answer).x.shape == (ROWS, inputs)
 
 
@@ -154,7 +157,7 @@ def test_every_role_can_be_set():
     ],
 )
 def test_a_table_that_cannot_be_used_can_still_be_shown(text, options, roles, cause):
-    found = Roles(OpenedFile(text).table_or_data(DataOptions()), DataOptions(**options))
+    found = Roles(OpenedFile(text).table_or_data(DataOptions(), Findings()), DataOptions(**options))
     assert [found.of(column) for column in found.table.columns] == roles
     assert next(found.table.cells()) == text.split("\n")[1].split(";" if ";" in text else ",")
     with pytest.raises(InputError, match=cause):
@@ -200,17 +203,20 @@ YES_NO, FEW, MANY = [0, 1, 1], [2, 4, 3, 1], [n * 7.5 % 31 for n in range(20)]
 
 
 @pytest.mark.parametrize(
-    ("header", "columns", "likely"),
+    ("header", "columns", "doubt"),
     [
-        ("accepted,gre,gpa,rank", [YES_NO, MANY, MANY, FEW], "accepted"),
+        ("accepted,gre,gpa,rank", [YES_NO, MANY, MANY, FEW], "the first looks like classes"),
         ("Price,area,bedrooms", [MANY, MANY, FEW], "Price"),
         ("carat,sale_price,width", [MANY, MANY, MANY], "sale_price"),
         ("Pclass,Survived,Age,Fare", [FEW, YES_NO, MANY, MANY], "Survived"),
+        ("a,Class,b", [MANY, MANY, YES_NO], "'Class' is named like the target"),
     ],
 )
-def test_a_likelier_target_than_the_last_column_is_asked_about(header, columns, likely):
-    with pytest.raises(OpenQuestion, match=f"for example {likely}"):
+def test_a_likelier_target_than_the_last_column_is_asked_about(header, columns, doubt):
+    with pytest.raises(OpenQuestion) as asked:
         read_data(table_of_numbers(header, *columns))
+    assert doubt in asked.value.question
+    assert asked.value.example == ("Class" if "Class" in header else None)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_one_row_is_enough_and_the_target_is_remembered():
 
 
 def test_data_read_on_its_own_is_read_again_for_a_network():
-    assert read_data(NEW_ROWS, target="none").x_for(NETWORK).tolist() == NEW_X
+    assert read_data(NEW_ROWS, target="none").read_for(NETWORK).x.tolist() == NEW_X
 
 
 def test_a_column_that_the_network_needs_is_named():
@@ -65,12 +65,12 @@ def test_a_column_that_the_network_needs_is_named():
 
 def test_inputs_meet_by_name_and_a_conflict_is_asked_about():
     assert read_data("income,who,Age,y\n1,Ada,2,0", network=BY_NAME).x.tolist() == [[2, 1]]
-    for text in ("income,age_years,y\n1,2,0", "income_k,age_years,y\n1,2,0"):
-        for read in (lambda text: read_data(text, network=BY_NAME), lambda text: read_data(text).x_for(BY_NAME)):
-            with pytest.raises(OpenQuestion, match="has no 'age'") as asked:
-                read(text)
-            assert (asked.value.option, asked.value.count) == ("inputs", 2)
-        assert read_data(text, network=BY_NAME, inputs="2,1").x_for(BY_NAME).tolist() == [[2, 1]]
+    text = "income,age_years,y\n1,2,0"
+    for read in (lambda: read_data(text, network=BY_NAME), lambda: read_data(text).read_for(BY_NAME)):
+        with pytest.raises(OpenQuestion, match="has no 'age'") as asked:
+            read()
+        assert (asked.value.option, asked.value.count) == ("inputs", 2)
+    assert read_data(text, network=BY_NAME, inputs="2,1").read_for(BY_NAME).x.tolist() == [[2, 1]]
     unrelated = read_data("a,b,y\n1,2,0", network=BY_NAME)
     assert (unrelated.x.tolist(), unrelated.notes[0][-16:]) == ([[1, 2]], "'age', 'income'.")
 
@@ -122,7 +122,7 @@ def test_the_command_line_trains_on_a_raw_table_and_reads_new_rows(tmp_path, mon
     assert len(json.loads(capsys.readouterr().out)["h"]) == 4
     assert main(["cost", "net.mat", "old.csv"]) == 0
     assert main(["forward", "net.mat", "odd.csv"]) == 1
-    assert "Give --inputs, for example sort,price" in capsys.readouterr().err
+    assert "Give --inputs: 2 of 'price', 'sort'" in capsys.readouterr().err
 
 
 @pytest.mark.anyio

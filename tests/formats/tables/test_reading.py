@@ -168,7 +168,7 @@ def test_a_table_may_have_no_target_or_several():
 def test_columns_follow_the_names_of_a_network():
     network = Network([[[0, 1, 2]]], inputs=["score", "größe"])
     for text in (CLEAN, CLEAN.title()):
-        assert read_data(text).x_for(network).tolist() == [row[::-1] for row in X]
+        assert read_data(text).read_for(network).x.tolist() == [row[::-1] for row in X]
 
 
 @pytest.mark.parametrize("labels", [["good", "average", "poor"], ["class 1", "class 2", "3 stars"]])
@@ -181,7 +181,8 @@ def test_labels_may_look_like_something_else(labels, delimiter):
 @pytest.mark.parametrize("first", [range(12), [1] * 12])
 def test_an_index_or_bias_column_that_the_network_does_not_take_is_skipped(first):
     data = read_data("\n".join(f"{cell},0.5,{row % 2}" for row, cell in enumerate(first)), n_inputs=1)
-    assert (data.x.tolist(), data.inputs, len(data.notes)) == ([[0.5]] * 12, ("x1",), 1)
+    assert (data.x.tolist(), data.inputs) == ([[0.5]] * 12, ("x1",))
+    assert data.notes[-1].startswith("Left out 'column 1'")
 
 
 @pytest.mark.parametrize("units", ["m²,,$", "kg,km/h,%", "(m),-,[kg]"])
@@ -189,6 +190,20 @@ def test_units_under_the_header_are_skipped(units):
     data = read_data(f"size,speed,price\n{units}\n1.5,2,3\n4.5,5,6\n")
     assert (data.inputs, data.target, data.y.tolist()) == (("size", "speed"), "price", [3, 6])
     assert data.notes[0].startswith("Skipped row 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "examples"),
+    [
+        (",kind,y\n0,oak,u\n1,ash,v\n2,oak,u\n3,ash,v", ("kind = ash", "kind = oak"), 4),
+        ("who,y,a\n\nAda,u,\nBo,v,2\nCy,u,3\nDi,v,4", ("a",), 4),
+        ("a,y\n,kg\n1,u\n2,v\n3,u", ("a",), 3),
+    ],
+    ids=["index beside text", "gap in the first example", "unit over text"],
+)
+def test_a_row_without_numbers_may_be_names_units_or_an_example(text, inputs, examples):
+    data = read_data(text, target="y")
+    assert (data.inputs, len(data.x)) == (inputs, examples)
 
 
 def test_names_that_could_be_units_are_a_header():

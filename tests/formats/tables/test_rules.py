@@ -99,7 +99,7 @@ def test_a_name_may_look_like_a_missing_value():
 
 def test_an_empty_last_column_does_not_make_the_one_before_it_the_target():
     text = "a,b,bought\n1.5,2,\n3.5,4,"
-    with pytest.raises(OpenQuestion, match="'bought', is mostly empty"):
+    with pytest.raises(OpenQuestion, match="'bought', is in doubt: it is mostly empty"):
         read_data(text)
     assert read_data(text, n_inputs=2).y is None
 
@@ -111,9 +111,14 @@ def test_dates_are_called_dates_and_a_key_is_an_id():
     assert data.notes[0] == "Left out 'PID' (an index or id), 'day' (dates)."
 
 
-def test_of_two_answers_the_last_is_suggested():
-    with pytest.raises(OpenQuestion, match=r"'paper' has two values.* for example Left"):
-        read_data("colour,paper,Left\n" + lines(8, ["red", "blue"], ["Yes", "No", "No"], ["No", "Yes"]))
+def test_a_last_column_of_yes_or_no_is_the_target_as_a_guess(tmp_path, capsys):
+    (table := tmp_path / "staff.csv").write_text(
+        "colour,paper,Left\n" + lines(8, ["red", "blue"], ["Yes", "No", "No"], ["No", "Yes"])
+    )
+    assert main(["train", str(table), "--sizes", "4,1", "-o", str(tmp_path / "net.json")]) == 0
+    out, err = capsys.readouterr()
+    assert re.search(r"^Left +target \(a guess", out, re.M)
+    assert "'Left' was taken, since it is last" in err
 
 
 @pytest.mark.parametrize(
@@ -217,6 +222,6 @@ def test_the_manuals_first_table_prints_what_it_says(tmp_path, monkeypatch, caps
 @LENGTHS
 def test_an_id_at_the_end_does_not_make_the_column_before_it_the_target(rows):
     body = lines(rows, measured, measured, measured, counter)
-    with pytest.raises(OpenQuestion, match="'launch_id', is an index or id"):
+    with pytest.raises(OpenQuestion, match="'launch_id', is in doubt: it is an index or id"):
         read_data("faults,heat,pressure,launch_id\n" + body)
     assert read_data("faults,heat,target,launch_id\n" + body).target == "target"
