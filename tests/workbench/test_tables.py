@@ -407,7 +407,7 @@ def test_a_file_says_who_made_its_network(send, format):
 def filled_in(tab):
     table = tab.send(document=tab.document, panels=["table"])["panels"]["table"]
     cells = re.findall(r'aria-label="(\w+) of example (\d+), filled in"', table)
-    assert ("Blank in your table" in table) == bool(cells)
+    assert ("blank in your table" in table) == bool(cells)
     return [(name, int(example)) for name, example in cells]
 
 

@@ -58,9 +58,10 @@ def is_id(table: Table, column: Values) -> bool:
     return column.kind == "text" or (column.is_whole and (is_index or 2 * column.variety >= len(table)))
 
 
-def counts_rows(column: Values) -> bool:
-    """Whether it goes 1, 2, 3, … or 0, 1, 2, …"""
-    return len(column.numbers) > 2 and column.numbers[0] in (0, 1) and bool((np.diff(column.numbers) == 1).all())
+def counts_rows(table: Table, column: Values) -> bool:
+    """Whether it goes up by 1 in each row. Without a name it must start at 0 or 1, since years do so too."""
+    numbers = column.numbers
+    return len(numbers) > 2 and (table.named or numbers[0] in (0, 1)) and bool((np.diff(numbers) == 1).all())
 
 
 def holds_long_ids(table: Table, column: Values) -> bool:

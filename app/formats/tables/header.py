@@ -156,10 +156,8 @@ def _holds_names(row: _Row, below: list[_Row], numeric: set[int], options: DataO
     if len(steps) == 1 and min(steps) > 0 and all(row.cells[at].isdecimal() for at in row.numbers):
         is_count = steps == {1} and (numbers[0] == 0 or numbers[0] > 1900)
         tops_fractions = any(_value(cell) % 1 for at in row.numbers for cell in under[at])
-        is_long = len(numbers) > 2
-        if (is_long and (is_count or tops_fractions or tops_numbers)) or (
-            is_count and (tops_fractions or not row.cells[0])
-        ):
+        is_long = len(numbers) > 2 and (is_count or tops_fractions or tops_numbers)
+        if is_long or (is_count and (tops_fractions or not row.cells[0])):
             return tops_numbers or tops_labels or not row.cells[0] or None
     is_odd = tops_labels and all(len(times) > 1 and min(times.values()) > 1 for times in labels)
     return None if tops_numbers or is_odd else False

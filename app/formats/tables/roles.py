@@ -159,7 +159,7 @@ class Roles:
         last, excess = columns[-1], self.excess([column for column in columns if column not in self.reasons])
         if excess == 0 and not (last in could and last in self.reasons):
             return []  # The network takes every column, and the last is no text that could be labels.
-        has_index = len(could) > 2 and not self.table.named and guesses.counts_rows(could[0])
+        has_index = len(could) > 2 and not self.table.named and guesses.counts_rows(self.table, could[0])
         doubt = guesses.doubt_about_last([c for c in could[has_index:] if c is not last], last, self.reasons.get(last))
         if last in self.said or (has_index and excess == 1 and not (last.is_worded or last.has_few_values)):
             doubt = "it may be an input"
@@ -183,7 +183,7 @@ class Roles:
         withheld = {*self.targets, *self.reasons, *(c for c, role in self.said.items() if role == "left_out")}
         inputs = [column for column in self.table.columns if column not in withheld]
         if len(inputs) > 1 and (first := inputs[0]).kind == "number" and first not in self.said:
-            excess, counts_rows = self.excess(inputs), guesses.counts_rows(first)
+            excess, counts_rows = self.excess(inputs), guesses.counts_rows(self.table, first)
             # Beside a single other input, 1, 2, 3 is more likely a small example than a row number.
             is_id = (counts_rows and (excess or len(inputs) > 2)) or guesses.holds_long_ids(self.table, first)
             if is_id and (excess == 1 or (excess is None and not self.table.named)):

@@ -19,7 +19,7 @@ from ..state.built_in import held_out_rows, is_built_in, own_lambda, with_random
 from ..state.document import View
 from ..state.store import MatrixCache
 from ..state.workspace import Workspace
-from .own_table import OwnTable, is_own_table
+from .own_table import OwnTable
 from .pairing import (
     fresh_network,
     in_the_same_units,
@@ -116,7 +116,7 @@ def _holder(incoming_files: list[IncomingFile], holding: str, noun: str) -> Inco
 def _open_network(plan: Plan, current: Workspace, network: Network) -> None:
     """The examples on the page stay if they fit. A table is read for the network, as if it had come with it."""
     kept = next((incoming for incoming in plan.incoming_files if incoming.choices.on_page), None)
-    plan.needs_table = not kept and is_own_table(current)
+    plan.needs_table = not kept and current.examples.table is not None
     plan.outcome = f"The {shape_name(network.sizes)} network has no examples yet: open a data file next."
     if len(current.examples) and not (kept and kept.choices.put_aside):
         try:
@@ -132,12 +132,13 @@ def _open_network(plan: Plan, current: Workspace, network: Network) -> None:
 
 def _with_examples_on_page(current: Workspace, network: Network, kept: IncomingFile | None) -> Workspace | None:
     """None while a question about the table is open."""
-    if not (kept and kept.file and (record := current.examples.table)):
+    record = current.examples.table
+    if not (kept and kept.file and record and (own := OwnTable(current, table_in(kept.file, record))).is_whole):
         has_categories = any(column.categories for column in current.network.columns or ())
         if has_categories and not network.inputs and network.sizes[0] == current.network.sizes[0]:
             raise InputError("The network does not say where it takes categories unless it is opened with their table")
         return with_network(current, network)
-    table, rows = OwnTable(current, table_in(kept.file, record)).as_edited()
+    table, rows = own.as_edited()
     said: dict[Any, Any] = {**record.options, **record.roles, **kept.choices.for_data}
     kept.take_examples(table, DataOptions(network=network, **said), rows)
     if kept.error:
@@ -169,7 +170,7 @@ def _choose_reader(plan: Plan, incoming: IncomingFile, roles: Roles) -> None:
     if _could_be_meant(roles, is_chosen=incoming.choices.fresh == "no"):
         plan.offers = {"network": _FRESH, "no": _KEPT}
         plan.fresh = "no" if incoming.choices.fresh in (None, "no") else "network"
-        if roles.by_name and roles.targets:
+        if roles.by_name and roles.targets and not roles.is_guess:
             said["target"] = [column.name for column in roles.targets]
     if plan.fresh != "no":
         incoming.take_examples(roles.table, DataOptions(**said))

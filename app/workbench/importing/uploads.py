@@ -136,9 +136,11 @@ class IncomingFile:
         return hashlib.sha256(f"table {self.choices.hash}".encode()).hexdigest()[:32]
 
     @property
-    def record(self) -> TableFile:
+    def record(self) -> TableFile | None:
         """What a document keeps of this table, but for the places of its inputs and targets."""
-        said, rows = self.choices.for_data, len(self.roles.table) if self.roles else 0
+        if not self.roles:
+            return None
+        said, rows = self.choices.for_data, len(self.roles.table)
         options = {name: said[name] for name in (*_BEFORE_ROLES, "case") if name in said}
         roles = {name: as_list(said[name]) for name in ROLE_OPTIONS if name in said}
         fields = {"key": self.key, "options": options, "roles": roles, "rows": rows, "inputs": {}, "targets": []}

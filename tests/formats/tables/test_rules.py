@@ -41,6 +41,8 @@ def test_a_counter_is_an_input_if_it_has_a_name_and_a_row_number_if_not(rows):
     body = lines(rows, counter, measured, measured, [0, 1])
     named = read_data("day,a,b,y\n" + body)
     assert (named.inputs, named.notes[0][:21]) == (("day", "a", "b"), "'day' counts the rows")
+    serial_dates = lines(rows, lambda row: 44256 + row, measured, [0, 1])
+    assert "counts the rows" in read_data("day,a,y\n" + serial_dates).notes[0]
     assert read_data("No.,a,b,y\n" + body).inputs == ("a", "b")
     assert read_data(body).x.shape == (rows, 2)
 
