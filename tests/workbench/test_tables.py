@@ -429,3 +429,10 @@ def test_many_filled_cells_do_not_lengthen_the_document(send):
     tab = Tab(send).open(table, hold_out=False)
     assert tab.document["examples"]["table"]["gaps"] == {"a": None}
     assert filled_in(tab) == [("a", 1), ("a", 4), ("a", 7), ("a", 10)]
+
+
+def test_a_table_without_a_header_keeps_its_gaps_under_a_networks_names(send):
+    model = write_network(Network([[[0, 1, 2]]], inputs=["b", "a"]))
+    tab = Tab(send).open(model).open(b"1.5,2,0\n3,NA,1\n4,5,1\n")
+    assert [row["a"] for row in rows_of(tab.file("results"))] == ["2", "NA", "5"]
+    assert filled_in(tab) == [("a", 2)]

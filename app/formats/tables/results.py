@@ -1,13 +1,14 @@
 """A network's outputs as CSV, beside the examples or beside the user's own table."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
 from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...core.columns import Column
 from ...core.forward import as_examples, forward_outputs
 from ...core.labels import Targets, class_indices, encode, is_one_hot
 from ...core.network import Network
@@ -15,6 +16,7 @@ from ...core.scores import correct_rows, predict
 from ...jobs import checkpoint
 from ..codecs.numerals import is_number
 from .data import Data, numbered_inputs
+from .roles import are_placeholders
 from .table import Table
 from .values import Indices, Values, text_of
 
@@ -37,7 +39,8 @@ def table_with_results(network: Network, data: Data) -> str:
     if (roles := data.roles) is None or data.rows is None:
         return results_csv(network, data.x, data.y)
     results = results_of(network, data.x, data.y, None, with_y=not roles.targets)
-    return beside_table(roles.table, roles.inputs, roles.targets, roles.table.cells(), [(data.rows, results)])
+    inputs = dict(zip(roles.inputs, (column for column in data.columns if column.inputs), strict=True))
+    return beside_table(roles.table, inputs, roles.targets, roles.table.cells(), [(data.rows, results)])
 
 
 def results_of(
@@ -78,25 +81,26 @@ def output_names(network: Network, symbol: str) -> list[str]:
 
 def beside_table(
     table: Table,
-    inputs: Sequence[Values],
+    inputs: Mapping[Values, Column],
     targets: Sequence[Values],
     cells: Iterable[Sequence[object]],
     parts: Sequence[tuple[Indices, ResultColumns]],
 ) -> str:
     """The table's rows of `cells`, and the results of some rows in each of the `parts`. The first has every column.
 
-    A table without a header gets the names x1, x2, … and y.
+    A table without a header gets the names that the network has for its `inputs`, or else x1, x2, … and y.
     """
-    given = dict(zip([*inputs, *targets], [*numbered_inputs(len(inputs)), *_numbered("y", len(targets))], strict=False))
+    given = dict(zip(targets, _numbered("y", len(targets)), strict=False))
+    for number, (values, known) in enumerate(inputs.items(), 1):
+        given[values] = f"x{number}" if are_placeholders([known.name]) else known.name
     names, added = table.names or [given.get(column, column.name) for column in table.columns], [*parts[0][1]]
     # Where the target's column says TRUE for 1, so does a prediction.
     words: dict[object, str] = {t.numbers[t.first_row_with(w)]: w for t in targets if t.has_few_values for w in t.words}
     found = np.full((max(len(table), parts[0][0].max() + 1), len(added)), "", object)
     for rows, results in parts:
         for name, column in results.items():
-            found[rows, added.index(name)] = (
-                [*map(words.get, column, column)] if name.startswith("prediction") else column
-            )
+            is_prediction = name.startswith("prediction")
+            found[rows, added.index(name)] = [words.get(cell, cell) for cell in column] if is_prediction else column
     heading = [*names, *(f"{name} (network)" if name in names else name for name in added)]
     lines = ([*row, *results] for row, results in zip(cells, found, strict=False))
     return as_csv(chain([heading], lines), table.columns[0].decimal)

@@ -48,7 +48,7 @@ class Roles:
             self.targets = [self.targets[at] for at in options.network.output_order([c.name for c in self.targets])]
         self.inputs = matched or self._inputs_by_kind()
         """In the order of x."""
-        follows = len(self.inputs) == len(self.wanted) and bool(self._known or matched)
+        follows = len(self.inputs) == len(self.wanted) and bool(self._known or matched or not table.named)
         self.remembered: dict[Values, Column] = dict(zip(self.inputs, self.wanted, strict=True)) if follows else {}
         """How the network reads each input, if it says."""
         self._roles: dict[Values, Role] = dict.fromkeys(self.targets, "target")

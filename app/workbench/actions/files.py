@@ -30,9 +30,8 @@ class OpenFiles(Action, name="open_files"):
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
         plan = self.plan(workspace, context)
         if plan.workspace is None:
-            for incoming in plan.incoming_files if not plan.error else ():
-                incoming.findings.raise_obstacle()
-            raise InputError(plan.error)
+            obstacles = [incoming.findings.obstacle for incoming in plan.incoming_files if incoming.findings.obstacle]
+            raise InputError(plan.error) if plan.error else obstacles[0]
         context.notice = plan.outcome + _score(plan.workspace)
         return replace(plan.workspace, opened_from=None)
 

@@ -71,7 +71,7 @@ class OwnTable:
         if len(self._unlabelled) and len(input_names([*self._inputs.values()])) == self._examples.inputs:
             x = self._examples.derived(self._reader(self._unlabelled).x(self._inputs))
             parts.append((self._unlabelled, results_of(network, x, None, None, with_y=False)))
-        return beside_table(self._table, [*self._inputs], self._targets, self._edited(self._edits()), parts)
+        return beside_table(self._table, self._inputs, self._targets, self._edited(self._edits()), parts)
 
     def _reader(self, rows: Indices) -> Reader:
         return Reader(self._table, self._options, Findings(), rows)
