@@ -30,9 +30,8 @@ class OpenFiles(Action, name="open_files"):
     def apply(self, workspace: Workspace, context: Context) -> Workspace:
         plan = self.plan(workspace, context)
         if plan.workspace is None:
-            errors = [error for error in (plan.error, *(incoming.error for incoming in plan.incoming_files)) if error]
-            questions = [question for incoming in plan.incoming_files for question in incoming.questions]
-            raise InputError(errors[0]) if errors else questions[-1]
+            obstacles = [incoming.findings.obstacle for incoming in plan.incoming_files if incoming.findings.obstacle]
+            raise InputError(plan.error) if plan.error else obstacles[0]
         context.notice = plan.outcome + _score(plan.workspace)
         return replace(plan.workspace, opened_from=None)
 
