@@ -74,7 +74,9 @@ def labels_in_cells(file: Tabular, examples: int, options: DataOptions, findings
     """A row too many is a header if its last cell is a word that comes only once, or its first is pandas' blank."""
     table = read_table(file, replace(options, header="no"), findings)
     top = next(table.cells())
-    if len(table) == examples + 1 and (top[0] == "" or table.columns[-1].strays[text_of(top[-1])] == 1):
+    if len(table) == 1 and len(top) == examples:
+        table = table_of((), [top], table.columns[0].decimal)
+    elif len(table) == examples + 1 and (top[0] == "" or table.columns[-1].strays[text_of(top[-1])] == 1):
         table = read_table(file, replace(options, header="yes"), findings)
     columns = [column for column in table.columns if not is_id(table, column)]
     reader = Reader(table, replace(options, missing="refuse"), findings)

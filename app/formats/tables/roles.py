@@ -15,6 +15,7 @@ from .table import Table
 from .values import Values, folded, read_labels
 
 ROLE_OPTIONS: dict[str, Role] = {"numbers": "input", "categories": "category", "ignore": "left_out", "target": "target"}
+_MOST_COMPARED = 100
 
 
 class Roles:
@@ -105,7 +106,10 @@ class Roles:
         lacking = [column.name for column in self.wanted if places[column] is None] or self.wanted_names
         if self._has_all(self.wanted):
             return {column: self.table.columns[place] for column, place in places.items() if place is not None}
-        if all(places[column] is None for column in self.wanted) or are_placeholders(self.wanted_names):
+        shares_names = any(places[column] is not None for column in self.wanted) or _are_crossed(
+            self.wanted_names, names
+        )
+        if not shares_names or are_placeholders(self.wanted_names):
             return self._placed_by_order(listed)
         cause = f"The network takes {listing(self.wanted_names)}, but the table has no {listing(lacking)}"
         if len(names) < len(self.wanted):
@@ -232,6 +236,18 @@ def places_of(wanted: Sequence[str], names: Sequence[str]) -> list[int | None]:
 
 def are_placeholders(names: Sequence[str]) -> bool:
     return all(re.fullmatch(r"(?:x|column)\d+", _bare(name)) for name in names)
+
+
+def _are_crossed(wanted: Sequence[str], names: Sequence[str]) -> bool:
+    """Whether a name such as age_years stands in another place than age does."""
+    ours, theirs = ([*map(_bare, each[:_MOST_COMPARED])] for each in (wanted, names))
+    for place, name in enumerate(ours):
+        alike = [
+            at for at, other in enumerate(theirs) if min(len(name), len(other)) > 2 and (name in other or other in name)
+        ]
+        if alike and place not in alike:
+            return True
+    return False
 
 
 def _bare(name: str) -> str:

@@ -65,12 +65,13 @@ def test_a_column_that_the_network_needs_is_named():
 
 def test_inputs_meet_by_name_and_a_conflict_is_asked_about():
     assert read_data("income,who,Age,y\n1,Ada,2,0", network=BY_NAME).x.tolist() == [[2, 1]]
-    text = "income,age_years,y\n1,2,0"
-    for read in (lambda: read_data(text, network=BY_NAME), lambda: read_data(text).read_for(BY_NAME)):
-        with pytest.raises(OpenQuestion, match="has no 'age'") as asked:
-            read()
-        assert (asked.value.option, asked.value.count) == ("inputs", 2)
-    assert read_data(text, network=BY_NAME, inputs="2,1").read_for(BY_NAME).x.tolist() == [[2, 1]]
+    for text in ("income,age_years,y\n1,2,0", "income_k,age_years,y\n1,2,0"):
+        for read in (lambda text: read_data(text, network=BY_NAME), lambda text: read_data(text).read_for(BY_NAME)):
+            with pytest.raises(OpenQuestion, match="has no 'age'") as asked:
+                read(text)
+            assert (asked.value.option, asked.value.count) == ("inputs", 2)
+        assert read_data(text, network=BY_NAME, inputs="2,1").read_for(BY_NAME).x.tolist() == [[2, 1]]
+    assert read_data("age_years,income_k,y\n1,2,0", network=BY_NAME).x.tolist() == [[1, 2]]
     unrelated = read_data("a,b,y\n1,2,0", network=BY_NAME)
     assert (unrelated.x.tolist(), unrelated.notes[0][-16:]) == ([[1, 2]], "'age', 'income'.")
 

@@ -202,6 +202,8 @@ def test_files_of_one_matrix_each_are_joined(tmp_path, monkeypatch, capsys):
     network, data = thetalab.load("Theta2.csv", "Theta1.csv"), thetalab.load_data("X.csv", "y.csv")
     assert network == Network([[[1, 2, 3], [4, 5, 6]], [[7, 8, -9]]])
     assert (data.x.tolist(), data.y.tolist()) == ([[1.5, 2], [3, 4]], ["no", "yes"])
+    (tmp_path / "row.csv").write_text("no,yes")
+    assert thetalab.load_data("X.csv", "row.csv").y.tolist() == ["no", "yes"]
     assert main(["cost", "Theta1.csv,Theta2.csv", "X.csv,y.csv"]) == 0
     assert f"{network.cost(data.x, data.y):.10g}" in capsys.readouterr().out
     assert main(["cost", "Theta1.csv,Theta3.csv", "X.csv,y.csv"]) == 1
