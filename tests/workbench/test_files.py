@@ -269,9 +269,10 @@ def test_one_reading_shows_the_answered_questions_and_the_next(send, monkeypatch
     readings = []
     for name in ("read_network", "table_or_data"):
         read = getattr(OpenedFile, name)
-        monkeypatch.setattr(OpenedFile, name, lambda *args, read=read: readings.append(1) or read(*args))
+        monkeypatch.setattr(OpenedFile, name, lambda *args, read=read: readings.append(args[-2]) or read(*args))
     for given in range(len(answers) + 1):
         preview = {"type": "preview", "files": [{"name": "weights.txt", "options": dict([*answers.items()][:given])}]}
         result = send(content, **body(XNOR), query=preview, files=["file"])["result"]
         assert re.findall(r'id="question-0-(\w+)"', result["html"]) == [*answers][: given + 1]
-        assert (result["ready"], len(readings)) == (given == len(answers), given + 1)
+        on_their_own = [options for options in readings if not getattr(options, "network", None)]
+        assert (result["ready"], len(on_their_own)) == (given == len(answers), given + 1)

@@ -436,3 +436,35 @@ def test_a_table_without_a_header_keeps_its_gaps_under_a_networks_names(send):
     tab = Tab(send).open(model).open(b"1.5,2,0\n3,NA,1\n4,5,1\n")
     assert [row["a"] for row in rows_of(tab.file("results"))] == ["2", "NA", "5"]
     assert filled_in(tab) == [("a", 2)]
+
+
+SMALL_TABLES = [
+    b"a,b,y\n1,x,TRUE\n2,z,FALSE\n9,x,TRUE\n4,z,FALSE",
+    b"a,b,y\n1,2,u\n3,,v\n5,6,w\n2,2,u",
+    b"b,a,y\n70,9,p\n80,,q\n90,7,r\n60,4,s",
+    b"1.5,2,0\n3,NA,1\n4,5,1\n7,1,0",
+]
+
+
+@pytest.mark.parametrize("earlier", SMALL_TABLES)
+@pytest.mark.parametrize("table", SMALL_TABLES)
+def test_a_fresh_network_takes_nothing_from_an_earlier_table(send, earlier, table):
+    alone = Tab(send).open(table)
+    after = Tab(send).open(earlier).open(table, fresh="network")
+    assert after.document["network"] == alone.document["network"]
+    assert after.document["examples"] == alone.document["examples"]
+
+
+def test_a_table_of_other_classes_is_not_read_by_the_last_networks_columns(send):
+    tab = Tab(send).open(SMALL_TABLES[0]).open(SMALL_TABLES[1])
+    assert tab.workspace.examples.x.tolist() == [[1, 2], [3, pytest.approx(10 / 3)], [5, 6], [2, 2]]
+
+
+def test_a_saved_network_that_fits_the_truth_table_still_gives_its_own_h_for_its_table(send):
+    table = b"a,c,y\n10,200,0\n30,400,1\n20,700,1"
+    saved = Tab(send).open(table).file("json")
+    expected = read_network(saved).predict_proba([[10, 200], [30, 400], [20, 700]])
+    tab = Tab(send).open(saved)
+    assert tab.workspace.examples.is_truth_table
+    assert tab.open(table).h == pytest.approx(expected)
+    assert tab.act("reset").h == pytest.approx(expected)

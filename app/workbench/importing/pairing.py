@@ -105,7 +105,9 @@ def without_borrowed_names(workspace: Workspace, network: Network) -> Network:
 def in_the_same_units(current: Workspace, new: Workspace) -> Workspace:
     """The weights on the page are for its inputs as they are standardized now, and so new rows must be."""
     assert isinstance(new.origin, Network)
-    standardized = replace(new.with_examples(standardization=current.examples.standardization), origin=current.origin)
+    # Over a truth table, a network that notes its standardization was shown raw. Pairing has now converted it.
+    standard = current.examples.standardization or new.examples.standardization
+    standardized = replace(new.with_examples(standardization=standard), origin=current.origin)
     return replace(standardized, origin=_with_names_as(new.origin, standardized.raw_network))
 
 
@@ -127,20 +129,18 @@ def without_last_inputs(network: Network, derived: int) -> Network:
     return network
 
 
-def fresh_network(data: Data, kind: Kind, name: str, hidden: bool) -> Network:
-    """Random weights between the data's inputs and its target, with one hidden layer or none."""
-    if data.y is None:
-        raise InputError("These examples have no target and do not fit the open network. Choose a target, or add y")
-    inputs, outputs, classes = len(data.inputs), data.y[0].size if data.y.ndim > 1 else 1, None
-    if kind == "class" and data.y.ndim == 1:
-        classes = np.unique(data.y).tolist()
+def fresh_network(x: Matrix, y: NDArray[Any], kind: Kind, hidden: bool) -> Network:
+    """Random weights between these inputs and targets, with one hidden layer or none."""
+    inputs, outputs, classes = x.shape[1], y[0].size if y.ndim > 1 else 1, None
+    if kind == "class" and y.ndim == 1:
+        classes = np.unique(y).tolist()
         if len(classes) == 1:
             raise InputError("Every example has the same class. Choose another target")
         outputs = len(classes) if len(classes) > 2 else 1
     sizes = (inputs, *[min(max(inputs + 1, 4), 25)] * hidden, outputs)
-    limits.check_size(sizes, len(data.x))
+    limits.check_size(sizes, len(x))
     blank = blank_network(sizes, [*["sigmoid"] * hidden, "sigmoid" if kind == "class" else "linear"])
-    return randomized(blank, 1).replace(classes=classes, name=name)
+    return randomized(blank, 1).replace(classes=classes)
 
 
 def _require_inputs(network: Network, given: int) -> None:

@@ -8,8 +8,8 @@ from ... import limits
 from ...core.network import Network
 from ...core.notation import count, shape_name
 from ...errors import InputError
-from ...formats import Data
 from ...formats.options import DataOptions
+from ...formats.questions import Findings
 from ...formats.tables.arrays import example_names
 from ...formats.tables.giveaways import giveaway_note
 from ...formats.tables.roles import Roles, places_of
@@ -33,7 +33,6 @@ from .work_file import is_work, read_work, table_in
 
 _LAYER_FILE = re.compile(r"(?:theta|θ|w|b)_?\d*", re.I)
 _REGRESSIONS = {"class": "logistic regression", "number": "linear regression"}
-_FRESH, _KEPT = "a fresh network", "the network on the page"
 _TEST_SHARE, _ROWS_TO_SPARE_SOME = 0.2, 50
 _HOW_TO_JOIN = "Open one of them, or name each for its matrix: Theta1, Theta2, …, X and y"
 
@@ -48,7 +47,7 @@ class Plan:
     error: str = ""
     kind: Kind | None = None
     offers: dict[Fresh, str] = field(default_factory=dict)
-    """The networks that the data could be given, in words, if the user has a choice."""
+    """The networks that the data could be given, in words."""
     fresh: Fresh | None = None
     needs_a_look: bool = False
     remark: str | None = None
@@ -84,10 +83,15 @@ def _fill(plan: Plan, current: Workspace, cache: MatrixCache) -> None:
     examples = _holder(plan.incoming_files, "data", "examples")
     if weights:
         weights.read_network()
-    if examples and (not weights or weights.network):
-        _open_examples(plan, current, examples, weights.network if weights else None)
+    if weights and weights.network and examples:
+        _open_both(plan, current, weights.network, examples)
     elif weights and weights.network:
         _open_network(plan, current, weights.network)
+    elif examples and not weights:
+        _open_examples(plan, current, examples)
+    if examples and (data := examples.data):
+        plan.needs_a_look |= bool(data.columns or data.notes) or data.y is None
+        plan.outcome += " They have no target, so there are predictions but no cost." * (data.y is None)
 
 
 def _join(incoming_files: list[IncomingFile]) -> None:
@@ -111,6 +115,13 @@ def _holder(incoming_files: list[IncomingFile], holding: str, noun: str) -> Inco
         names = " and ".join(incoming.names for incoming in found[:2])
         raise InputError(f"{names} both hold {noun}. {_HOW_TO_JOIN}")
     return found[0] if found else None
+
+
+def _open_both(plan: Plan, current: Workspace, network: Network, incoming: IncomingFile) -> None:
+    incoming.read_examples(network)
+    if data := incoming.data:
+        plan.workspace = with_data(current, network, data, incoming.record)
+        plan.outcome = f"The {shape_name(network.sizes)} network takes the {count(len(data.x), 'example')}."
 
 
 def _open_network(plan: Plan, current: Workspace, network: Network) -> None:
@@ -146,45 +157,66 @@ def _with_examples_on_page(current: Workspace, network: Network, kept: IncomingF
     return with_data(current, network, kept.data, record) if kept.data else None
 
 
-def _open_examples(plan: Plan, current: Workspace, incoming: IncomingFile, network: Network | None) -> None:
-    """For the `network` that came with them; else for the user's network on the page, or as a new problem."""
-    on_page = without_last_inputs(without_borrowed_names(current, current.network), len(current.examples.features))
-    incoming.read_examples(network or (on_page if _is_own(current) else None))
-    if incoming.roles and not network and _is_own(current):
-        _choose_reader(plan, incoming, incoming.roles)
-    if not (data := incoming.data):
-        return
-    plan.needs_a_look = bool(data.columns or data.notes) or data.y is None
-    if network:
-        plan.workspace = with_data(current, network, data, incoming.record)
-        plan.outcome = f"The {shape_name(network.sizes)} network takes the {count(len(data.x), 'example')}."
-    else:
-        _find_network(plan, current, incoming, data)
-    if data.y is None:
-        plan.outcome += " They have no target, so there are predictions but no cost."
-
-
-def _choose_reader(plan: Plan, incoming: IncomingFile, roles: Roles) -> None:
-    """The table was read for the network on the page. It is read on its own unless it is meant for that."""
-    said = {name: value for name, value in incoming.choices.for_data.items() if name not in ("inputs", "dummies")}
-    if _could_be_meant(roles, is_chosen=incoming.choices.fresh == "no"):
-        plan.offers = {"network": _FRESH, "no": _KEPT}
-        plan.fresh = "no" if incoming.choices.fresh in (None, "no") else "network"
-        if roles.by_name and roles.targets and not roles.is_guess:
-            said["target"] = [column.name for column in roles.targets]
+def _open_examples(plan: Plan, current: Workspace, incoming: IncomingFile) -> None:
+    """They are read for the network on the page. Unless that is kept, they are read again as a new problem."""
+    network = without_borrowed_names(current, current.network)
+    incoming.read_examples(without_last_inputs(network, len(current.examples.features)))
+    data, kept = incoming.data, None
+    try:
+        kept = data and in_the_same_units(current, with_data(current, network, data, incoming.record))
+    except InputError as error:
+        plan.outcome = f"{error.cause}. " if _is_own(current) else ""
+    likely: Fresh = "no" if (kept or not data) and _is_for_page(current, incoming) else "network"
+    plan.offers = {"network": "a fresh network", "regression": "a regression"}
+    if kept or likely == "no":
+        plan.offers["no"] = "the network on the page"
+    plan.fresh = incoming.choices.fresh if incoming.choices.fresh in plan.offers else likely
     if plan.fresh != "no":
-        incoming.take_examples(roles.table, DataOptions(**said))
+        _open_as_new_problem(plan, current, incoming)
+    elif kept:
+        shape, examples = shape_name(network.sizes), count(len(kept.examples), "example")
+        plan.workspace, plan.outcome = kept, f"The {shape} network on the page takes the {examples}."
 
 
-def _could_be_meant(roles: Roles, is_chosen: bool) -> bool:
+def _is_for_page(current: Workspace, incoming: IncomingFile) -> bool:
+    """Whether examples that were read for the network on the page are likely to be meant for it."""
+    roles, data = incoming.roles, incoming.data
+    may_have_target = roles and roles.options.target is None and len(roles.inputs) > 1
+    if data and data.y is None and not may_have_target:
+        return True  # A fresh network could learn nothing from them.
+    # A built-in network that was only edited says little about how a file is meant.
+    is_own = _is_own(current) or (bool(data and data.y is not None) and not is_built_in(current))
+    return is_own and (_has_names_or_width(roles) if roles else bool(data))
+
+
+def _has_names_or_width(roles: Roles) -> bool:
     """A table is for a network if it has most of its names, or its width. Other names mean another problem."""
     network, obstacle = roles.options.network, roles.findings.obstacle
     if any(roles.of(column) != role for column, role in roles.said.items()):
         return False
     shared = sum(place is not None for place in places_of(roles.wanted_names, roles.table.names))
-    has_other_names = network and network.columns and roles.table.named and not (shared or is_chosen)
+    has_other_names = network and network.columns and roles.table.named and not shared
     has_width = roles.excess(roles.inputs) == 0 or (obstacle is not None and obstacle.field == "target")
     return roles.by_name or 2 * shared > len(roles.wanted) or (has_width and not has_other_names)
+
+
+def _open_as_new_problem(plan: Plan, current: Workspace, incoming: IncomingFile) -> None:
+    incoming.findings = Findings()
+    incoming.read_examples(None)
+    if not (data := incoming.data):
+        return
+    if data.y is None:
+        raise InputError(f"{plan.outcome}A fresh network needs a target to learn. Choose one, or add y")
+    plan.kind = None if data.y.dtype.kind in "OU" else incoming.choices.kind or likely_kind(data.y)
+    kind = plan.kind or "class"
+    plan.offers["regression"] = _REGRESSIONS[kind]
+    fresh = fresh_network(data.x, data.y, kind, hidden=plan.fresh == "network").replace(name=incoming.title)
+    plan.needs_a_look, plan.remark = True, giveaway_note(data)
+    examples, output = count(len(data.x), "example"), " and a linear output" if kind == "number" else ""
+    plan.outcome += f"The {examples} get a fresh {shape_name(fresh.sizes)} network, with random weights{output}."
+    # A λ that suited standardized inputs says nothing about another problem.
+    before = replace(current, lam=0.0) if current.examples.standardization else current
+    _prepare_for_training(plan, with_data(before, fresh, data, incoming.record), incoming)
 
 
 def _prepare_for_training(plan: Plan, workspace: Workspace, incoming: IncomingFile) -> None:
@@ -201,40 +233,6 @@ def _prepare_for_training(plan: Plan, workspace: Workspace, incoming: IncomingFi
         workspace = with_random_weights(workspace.with_examples(standardization=standard), 1)
         plan.outcome += " The inputs are standardized."
     plan.workspace = replace(workspace, origin=workspace.raw_network)
-
-
-def _find_network(plan: Plan, current: Workspace, incoming: IncomingFile, data: Data) -> None:
-    """The user's network if the data fits it, else a fresh one. One for another problem is kept only if asked."""
-    old, examples = current.network, count(len(data.x), "example")
-    try:
-        kept = with_data(current, without_borrowed_names(current, old), data, incoming.record)
-        kept, misfit = in_the_same_units(current, kept), ""
-    except InputError as error:
-        kept, misfit = None, error.cause
-    old_kind: Kind = "number" if old.is_regression else "class"
-    kind: Kind = "class" if data.y is not None else old_kind
-    if data.y is not None and data.y.dtype.kind not in "OU":
-        kind = plan.kind = incoming.choices.kind or (old_kind if kept and _is_own(current) else likely_kind(data.y))
-    is_read_for_other = _is_own(current) and data.roles is not None and data.roles.options.network is None
-    may_keep = (kept and kind == old_kind) or (is_read_for_other and "no" in plan.offers)
-    plan.offers = {} if data.y is None else {"network": _FRESH, "regression": _REGRESSIONS[kind]}
-    if may_keep:
-        plan.offers["no"] = _KEPT
-    is_for_other = is_built_in(current) or is_read_for_other
-    likely: Fresh = "no" if may_keep and (data.y is None or not is_for_other) else "network"
-    plan.fresh = incoming.choices.fresh if incoming.choices.fresh in plan.offers else likely
-    if kept and plan.fresh == "no":
-        plan.workspace, plan.outcome = kept, f"The {shape_name(old.sizes)} network on the page takes the {examples}."
-        return
-    fresh = fresh_network(data, kind, incoming.title, hidden=plan.fresh == "network")
-    plan.needs_a_look, plan.remark = True, giveaway_note(data)
-    output = " and a linear output" if kind == "number" else ""
-    plan.outcome = f"The {examples} get a fresh {shape_name(fresh.sizes)} network, with random weights{output}."
-    if misfit and _is_own(current):
-        plan.outcome = f"{misfit}. {plan.outcome}"
-    # A λ that suited standardized inputs says nothing about another problem.
-    before = replace(current, lam=0.0) if current.examples.standardization else current
-    _prepare_for_training(plan, with_data(before, fresh, data, incoming.record), incoming)
 
 
 def _is_own(workspace: Workspace) -> bool:

@@ -156,13 +156,15 @@ class IncomingFile:
     def read_examples(self, network: Network | None) -> None:
         """A table's typed columns are kept while the user chooses their roles."""
         assert self.file
+        said, self.data = self.choices.for_data, None
+        if network is None:
+            said = {name: value for name, value in said.items() if name not in ("inputs", "dummies")}
         with self.findings.gathering():
-            options = DataOptions(network=network, **self.choices.for_data)
-            bearing = [getattr(options, name) for name in _BEFORE_ROLES]
-            key = ("table", self.choices.hash, *bearing, network and (network.sizes[0], network.columns))
+            options = DataOptions(network=network, **said)
+            key = ("table", self.choices.hash, *map(said.get, _BEFORE_ROLES), network and network.columns)
             if not isinstance(found := store.recall(key), Table | Data):
                 found = self.file.table_or_data(options, self.findings)
-            if isinstance(found, Table):
+            if isinstance(found, Table) and self.file.tabular:
                 store.remember(key, found, found.numbers.nbytes)
             self.take_examples(found, options)
 
