@@ -117,3 +117,13 @@ def test_a_name_stays_text_beside_a_surface():
     network = blank_network((2, 2, 2)).replace(inputs=["<b>&", "x"])
     html = render_panels(Workspace.of_network(network).looking_at(mode="train"), ["diagram"], Frame())["diagram"]
     assert 'text-anchor="end">&lt;b&gt;&amp;</text>' in html
+
+
+def test_the_vertical_title_stands_clear_of_long_numbers():
+    def title_and_edge(largest):
+        examples = Examples(np.array([[0.0, 0], [1, largest]]), np.zeros((2, 1)))
+        html = surfaces(replace(Workspace.of_network(Network([[[0, 1, 1]]])), examples=examples))
+        return [int(re.search(pattern, html)[1]) for pattern in (r"translate\((-\d+) ", r'viewBox="(-\d+) ')]
+
+    assert title_and_edge(40) == [-29, -42]
+    assert title_and_edge(40_000) == [-41, -54]

@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 
 from ...core.maths import Matrix
 from ...json_text import to_json
+from ..printing import numbers
 
 _HUGE = 1e300
+_DIGIT_WIDTH = 6
 
 
 def clamp(values: ArrayLike, low: float = -_HUGE, high: float = _HUGE) -> Matrix:
@@ -70,6 +72,11 @@ class Plot:
 
     def points(self, x: ArrayLike, y: ArrayLike) -> Matrix:
         return np.array([self.x.fraction(x) * self.width, (1 - self.y.fraction(y)) * self.height]).T
+
+    @property
+    def extra_margin(self) -> int:
+        """What long numbers on the vertical axis need on the left, beyond the room for three characters."""
+        return _DIGIT_WIDTH * max([0, *(len(numbers.tick(value)) - 3 for value in self.y.ticks)])
 
     @property
     def x_ticks(self) -> list[tuple[float, float]]:

@@ -1,6 +1,7 @@
 """Numbers as people read them, with a true minus sign. NaN stands for a blank."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -59,6 +60,7 @@ def short(value: float) -> str:
     return [shortest, *(text for text in longer if len(text.removeprefix("−")) <= LABEL_CHARACTERS)][-1]
 
 
+@lru_cache(maxsize=1024)
 def tick(value: float) -> str:
     """For a round number on an axis: every digit, so that no two ticks read alike, with an exponent if that is long."""
     text = exact(value)
