@@ -123,3 +123,13 @@ def test_a_paste_shows_over_a_number_typed_just_before_it(visitor):
     student.check_open_fields()
     page.evaluate("server = 'well'")
     assert visitor.settle().theta[0][0] == [8, 9, 20]
+
+
+def test_a_paste_of_the_earlier_number_shows_over_one_that_was_never_drawn(visitor):
+    student, page = Student(visitor, seed=0), visitor.page
+    page.evaluate("server = 'paused'")
+    visitor.cell("2,1,1").fill("5")
+    visitor.cell("1,1,1").fill("7")
+    visitor.cell("1,1,0").evaluate(PASTE, "-30 20")
+    student.catch_up()
+    expect(visitor.cell("1,1,1")).to_have_value("20")

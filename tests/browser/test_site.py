@@ -127,9 +127,10 @@ def test_the_start_downloads_at_most_12_megabytes_and_a_reader_only_when_used(ar
     # The scripts, styles and fonts come to less than 1 MB once a server compresses them.
     assert sum(bundles.values()) < 11e6
 
-    page.context.route("**/python/python_calamine.*", lambda route: route.abort(), times=1)
+    page.context.route("**/python/python_calamine.*", lambda route: route.abort())
     expect(arrival.press("Open").page.locator("#open")).to_contain_text("never leave your computer")
     expect(choose(arrival, FILES / "error-cells.xlsx")).to_contain_text("(python_calamine) that could not be", **SLOW)
+    page.context.unroute("**/python/python_calamine.*")
     expect(choose(arrival, FILES / "error-cells.xlsx")).to_contain_text("Row 3, column 'y'", **SLOW)
 
 

@@ -71,7 +71,9 @@ export class Screen {
     for (const field of this.root.querySelectorAll("input.pending[data-path]")) {
       if (!(field instanceof HTMLInputElement) || field.type !== "text" || field.ariaInvalid) continue;
       const held = valueAt(doc, field.dataset.path ?? "");
-      if (held !== undefined && held !== parseNumber(field.value)) field.classList.remove("pending");
+      if (held === undefined || held === parseNumber(field.value)) continue;
+      field.classList.remove("pending");
+      this.doubt();
     }
   }
 
